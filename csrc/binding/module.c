@@ -1,0 +1,120 @@
+// The module smoothdamp._core: its tables, and the back end in use.
+#define SD_IMPORTS_NUMPY
+#include "binding.h"
+
+static const sd_backend *backend;
+
+const sd_kernels *sd_kernels_for(sd_precision precision) { return backend->kernels[precision]; }
+
+bool sd_check_index(const char *name, int value, int count)
+{
+    if (value < 0 || value >= count) {
+        PyErr_Format(PyExc_ValueError, "the core has no %s number %d", name, value);
+        return false;
+    }
+    return true;
+}
+
+// Appends `item` and gives up its reference. On failure, clears the list too.
+static void append(PyObject **list, PyObject *item)
+{
+    if (*list && (!item || PyList_Append(*list, item) < 0)) {
+        Py_CLEAR(*list);
+    }
+    Py_XDECREF(item);
+}
+
+static PyObject *list_backends(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
+{
+    PyObject *names = Py_BuildValue("[s]", backend->name);
+    for (int rank = 0; sd_usable_backend(rank); rank++) {
+        if (sd_usable_backend(rank) != backend) {
+            append(&names, PyUnicode_FromString(sd_usable_backend(rank)->name));
+        }
+    }
+    return names;
+}
+
+static PyObject *use_backend(PyObject *Py_UNUSED(module), PyObject *name)
+{
+    for (int rank = 0; PyUnicode_Check(name) && sd_usable_backend(rank); rank++) {
+        if (PyUnicode_CompareWithASCIIString(name, sd_usable_backend(rank)->name) == 0) {
+            backend = sd_usable_backend(rank);
+            Py_RETURN_NONE;
+        }
+    }
+    return PyErr_Format(PyExc_ValueError, "no usable back end is called %R", name);
+}
+
+static PyObject *list_smoothers(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
+{
+#define NAME_AND_TRAITS(step, prepare, vector_form, traits) {#step, traits},
+    static const struct {
+        const char *name;
+        int traits;
+    } smoothers[] = {SD_SMOOTHERS(NAME_AND_TRAITS)};
+
+    PyObject *rows = PyList_New(0);
+    for (int i = 0; i < SD_SMOOTHER_COUNT; i++) {
+        append(&rows, Py_BuildValue("(si)", smoothers[i].name, smoothers[i].traits));
+    }
+    return rows;
+}
+
+static PyMethodDef functions[] = {
+    {"backends", list_backends, METH_NOARGS, NULL},
+    {"use_backend", use_backend, METH_O, NULL},
+    {"smoothers", list_smoothers, METH_NOARGS, NULL},
+    {"make_ufunc", sd_make_ufunc, METH_VARARGS, NULL},
+    {"frame_times", sd_frame_times, METH_VARARGS, NULL},
+    {"trace", sd_trace_run, METH_VARARGS, NULL},
+    {"sweep", sd_sweep, METH_VARARGS, NULL},
+    {"follow", sd_follow, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};
+
+// Python reads the core's enumerations from here, so that they are written down once.
+#define CONSTANT(name) {#name, SD_##name}
+static const struct {
+    const char *name;
+    int value;
+} constants[] = {
+    // clang-format off
+    CONSTANT(LIMITED), CONSTANT(USES_PREVIOUS), CONSTANT(VECTORS),
+    CONSTANT(FLOAT32), CONSTANT(MONO), CONSTANT(FLOAT64),
+    CONSTANT(RELATIVE), CONSTANT(ABSOLUTE), CONSTANT(GIVEN),
+    CONSTANT(STEADY), CONSTANT(UNSTEADY), CONSTANT(HITCH), CONSTANT(VSYNC), CONSTANT(RECORDED),
+    CONSTANT(CONSTANT), CONSTANT(KEY_CYCLE), CONSTANT(JUMP), CONSTANT(SINE), CONSTANT(SAMPLES),
+    CONSTANT(FUNCTION), CONSTANT(TIMING_NUMBERS), CONSTANT(SIGNAL_NUMBERS),
+    // clang-format on
+};
+
+static int fill_module(PyObject *module)
+{
+    if (PyArray_ImportNumPyAPI() < 0 || PyUFunc_ImportUFuncAPI() < 0) {
+        return -1;
+    }
+    backend = backend ? backend : sd_usable_backend(0);
+    for (size_t i = 0; i < sizeof constants / sizeof *constants; i++) {
+        if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) < 0) {
+            return -1;
+        }
+    }
+    return 0;
+}
+
+static PyModuleDef definition = {
+    .m_base = PyModuleDef_HEAD_INIT,
+    .m_name = "smoothdamp._core",
+    .m_methods = functions,
+    .m_size = -1,
+};
+
+PyMODINIT_FUNC PyInit__core(void)
+{
+    PyObject *module = PyModule_Create(&definition);
+    if (module && fill_module(module) < 0) {
+        Py_CLEAR(module);
+    }
+    return module;
+}

@@ -1,0 +1,9 @@
+#include "../smoothdamp.h"
+
+#if SD_X86_64
+#define BUILD_MONO
+#define KERNELS sd_avx512_mono
+#include "../wide/avx512.h"
+
+#include "../kernels/kernels.h"
+#endif

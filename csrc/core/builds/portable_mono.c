@@ -1,0 +1,5 @@
+#define BUILD_MONO
+#define KERNELS sd_portable_mono
+#include "../wide/portable.h"
+
+#include "../kernels/kernels.h"

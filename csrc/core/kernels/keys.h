@@ -1,0 +1,85 @@
+// KeyCycle: a player holds one key, lets go, holds the opposite key, lets go, and so on.
+#pragma once
+
+#include "block.h"
+
+enum { PHASES = 4 };
+
+// The phases are a queue that turns: index 0 is the one under way.
+typedef struct {
+    _Alignas(CACHE_LINE) row length[PHASES];
+    row goal[PHASES];
+    row axis, held; // the input, and for how long this phase has run
+    row change_velocity, snap;
+    bool any_snap;
+} keys;
+
+INLINE void start_keys(keys *k, int lane, const double numbers[SD_SIGNAL_NUMBERS])
+{
+    const double positive = numbers[0], negative = numbers[1], neutral = numbers[2];
+    const double length[PHASES] = {positive, neutral, negative, neutral};
+    const real goal[PHASES] = {1, 0, -1, 0};
+    for (int phase = 0; phase < PHASES; phase++) {
+        k->length[phase][lane] = (stored)length[phase];
+        k->goal[phase][lane] = goal[phase];
+    }
+    k->axis[lane] = k->held[lane] = 0;
+    k->change_velocity[lane] = (stored)numbers[3];
+    k->snap[lane] = (real)numbers[4];
+    k->any_snap = (lane > 0 && k->any_snap) || numbers[4] != 0;
+}
+
+INLINE void turn_queue(row queue[PHASES], int at, mask where)
+{
+    wide first = load(queue[0] + at);
+    for (int phase = 0; phase < PHASES; phase++) {
+        wide next = phase + 1 < PHASES ? load(queue[phase + 1] + at) : first;
+        save(queue[phase] + at, choose(where, next, load(queue[phase] + at)));
+    }
+}
+
+INLINE mask phase_over(const keys *k, int at)
+{
+    return at_most(load(k->length[0] + at), load(k->held + at));
+}
+
+// Phases of no length are passed over. One round is enough, unless they all are so.
+static void next_phase(keys *k, int at)
+{
+    for (int turn = 0; turn < PHASES && any(phase_over(k, at)); turn++) {
+        mask over = phase_over(k, at);
+        turn_queue(k->length, at, over);
+        turn_queue(k->goal, at, over);
+        save(k->held + at, choose(over, literal(0), load(k->held + at)));
+    }
+}
+
+// Mathf.MoveTowards.
+INLINE wide move_towards(wide a, wide goal, wide r)
+{
+    wide moved = store(add(a, choose(at_most(a, goal), r, negate(r))));
+    return choose(at_most(magnitude(store(sub(goal, a))), r), goal, moved);
+}
+
+// The keys advance after each frame, so a run's first input is always 0.
+static void press_keys(keys *k, tape *next)
+{
+    for (int frame = 0; frame < next->frames; frame++) {
+        for (int at = 0; at < LANES; at += WIDTH) {
+            if (any(phase_over(k, at))) {
+                next_phase(k, at);
+            }
+            wide a = load(k->axis + at);
+            wide goal = load(k->goal[0] + at);
+            wide dt = load(next->dt[frame] + at);
+            wide r = store(mul(load(k->change_velocity + at), dt));
+            save(next->signal[frame] + at, a);
+            if (k->any_snap) {
+                mask opposed = less(mul(a, mul(goal, load(k->snap + at))), literal(0));
+                a = choose(opposed, literal(0), a);
+            }
+            save(k->axis + at, move_towards(a, goal, r));
+            save(k->held + at, store(add(load(k->held + at), dt)));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+// The one table of smoothers. Each row names functions defined in kernels/.
+#ifndef SD_SMOOTHER_TABLE_H
+#define SD_SMOOTHER_TABLE_H
+
+enum {
+    SD_LIMITED = 1,       // it has a maximum speed
+    SD_USES_PREVIOUS = 2, // it needs the previous target
+    SD_VECTORS = 4        // it has a vector form
+};
+
+// clang-format off
+#define SD_SMOOTHERS(ROW)                                                                      \
+    /*  step                prepare        vector form    traits */                            \
+    ROW(book,               prepare_gems,  NULL,          0)                                   \
+    ROW(gems,               prepare_gems,  NULL,          SD_LIMITED)                          \
+    ROW(unity,              prepare_unity, unity_vectors, SD_LIMITED | SD_VECTORS)             \
+    ROW(unity_6_3,          prepare_unity, unity_vectors, SD_LIMITED | SD_VECTORS)             \
+    ROW(zero_check,         prepare_gems,  NULL,          SD_LIMITED)                          \
+    ROW(moving_target_snap, prepare_gems,  NULL,          SD_LIMITED | SD_USES_PREVIOUS)       \
+    ROW(moving_target,      prepare_unity, NULL,          SD_LIMITED | SD_USES_PREVIOUS)       \
+    ROW(moving_target_gems, prepare_gems,  NULL,          SD_LIMITED | SD_USES_PREVIOUS)
+// clang-format on
+
+#define SD_ENUMERATOR(step, prepare, vector_form, traits) SD_SMOOTHER_##step,
+typedef enum { SD_SMOOTHERS(SD_ENUMERATOR) SD_SMOOTHER_COUNT } sd_smoother;
+
+#endif

@@ -1,0 +1,52 @@
+// The wide operations of portable.h in AVX2.
+#include <immintrin.h>
+
+#include "precision.h"
+
+#define INSTRUCTION_SET "avx2"
+#include "target.h"
+
+#ifdef BUILD_FLOAT32
+typedef __m256 wide;
+#define INTRINSIC(name) _mm256_##name##_ps
+INLINE wide round_to_float(wide a) { return a; }
+#else
+typedef __m256d wide;
+#define INTRINSIC(name) _mm256_##name##_pd
+INLINE wide round_to_float(wide a) { return _mm256_cvtps_pd(_mm256_cvtpd_ps(a)); }
+#endif
+
+typedef wide mask;
+enum { WIDTH = sizeof(wide) / sizeof(real) };
+
+INLINE wide splat(real value) { return INTRINSIC(set1)(value); }
+INLINE wide load(const real *from) { return INTRINSIC(loadu)(from); }
+INLINE void save(real *to, wide a) { INTRINSIC(storeu)(to, a); }
+
+INLINE wide add(wide a, wide b) { return INTRINSIC(add)(a, b); }
+INLINE wide sub(wide a, wide b) { return INTRINSIC(sub)(a, b); }
+INLINE wide mul(wide a, wide b) { return INTRINSIC(mul)(a, b); }
+INLINE wide divide(wide a, wide b) { return INTRINSIC(div)(a, b); }
+INLINE wide negate(wide a) { return INTRINSIC(xor)(splat(-0.0F), a); }
+INLINE wide magnitude(wide a) { return INTRINSIC(andnot)(splat(-0.0F), a); }
+INLINE wide square_root(wide a) { return INTRINSIC(sqrt)(a); }
+INLINE wide round_down(wide a) { return INTRINSIC(floor)(a); }
+
+INLINE wide smaller(wide a, wide b) { return INTRINSIC(min)(a, b); }
+INLINE wide larger(wide a, wide b) { return INTRINSIC(max)(a, b); }
+
+INLINE mask less(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_LT_OQ); }
+INLINE mask not_less(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_NLT_UQ); }
+INLINE mask at_most(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_LE_OQ); }
+INLINE mask equal(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_EQ_OQ); }
+INLINE mask either_nan(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_UNORD_Q); }
+
+INLINE mask never(void) { return splat(0); }
+INLINE mask both(mask a, mask b) { return INTRINSIC (and)(a, b); }
+INLINE mask either(mask a, mask b) { return INTRINSIC(or)(a, b); }
+INLINE mask differ(mask a, mask b) { return INTRINSIC(xor)(a, b); }
+INLINE mask unless(mask a, mask b) { return INTRINSIC(andnot)(b, a); }
+INLINE unsigned lane_bits(mask a) { return (unsigned)INTRINSIC(movemask)(a); }
+
+INLINE wide choose(mask where, wide a, wide b) { return INTRINSIC(blendv)(b, a, where); }
+INLINE wide zero_unless(mask where, wide a) { return both(where, a); }

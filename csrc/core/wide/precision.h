@@ -1,0 +1,42 @@
+// The number types of one build. The file in builds/ has defined one of the three macros below.
+//
+//   real     what operations are done in
+//   stored   what a variable holds, and what the caller's arrays hold
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../smoothdamp.h"
+
+#if defined(BUILD_FLOAT32)
+typedef float real;
+typedef float stored;
+#elif defined(BUILD_MONO)
+typedef double real;
+typedef float stored;
+#elif defined(BUILD_FLOAT64)
+typedef double real;
+typedef double stored;
+#endif
+
+// Whether a guard fires can hang on the last bit, so the compiler may take no liberties.
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
+#error "smoothdamp cannot be exact under fast-math: remove it from CFLAGS"
+#endif
+#if FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
+#error "smoothdamp cannot be exact with excess precision: on 32-bit x86, add -msse2 -mfpmath=sse"
+#endif
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif // GCC has no pragma for it, and needs -ffp-contract=off.
+
+#ifdef _MSC_VER
+#define INLINE static __forceinline
+#define UNROLLED
+#else
+#define INLINE static inline __attribute__((always_inline, unused))
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
