@@ -1,0 +1,64 @@
+"""Builds the C extension. Everything else about the package is in pyproject.toml."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+# These come after any CFLAGS, so that none can bring back fused or reordered arithmetic.
+GCC_AND_CLANG_FLAGS = [
+    "-std=c11",
+    "-O3",
+    "-g0",
+    "-fno-fast-math",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fvisibility=hidden",
+]
+MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise"]  # contraction is turned off by a pragma
+
+
+def c_files(pattern: str) -> list[str]:
+    return sorted(path.as_posix() for path in Path("csrc").rglob(pattern))
+
+
+class BuildCore(build_ext):
+    """Chooses flags for the compiler at hand, and compiles on every core."""
+
+    def build_extension(self, ext: Extension) -> None:
+        if self.compiler.compiler_type == "msvc":
+            ext.extra_compile_args = MSVC_FLAGS
+        else:
+            ext.extra_compile_args = GCC_AND_CLANG_FLAGS
+            self.compile_in_parallel()
+        super().build_extension(ext)
+
+    def compile_in_parallel(self) -> None:
+        compile_in_turn = self.compiler.compile
+
+        def compile_at_once(sources: list[str], **options: Any) -> list[str]:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                jobs = [pool.submit(compile_in_turn, [source], **options) for source in sources]
+            return [built for job in jobs for built in job.result()]
+
+        self.compiler.compile = compile_at_once
+
+
+setup(
+    ext_modules=[
+        Extension(
+            "smoothdamp._core",
+            sources=c_files("*.c"),
+            depends=c_files("*.h"),
+            include_dirs=[np.get_include()],
+            define_macros=[("Py_LIMITED_API", "0x030B0000")],
+            py_limited_api=True,
+        )
+    ],
+    cmdclass={"build_ext": BuildCore},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)

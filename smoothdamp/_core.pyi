@@ -1,0 +1,57 @@
+from collections.abc import Callable
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._scenario import Scenario
+
+LIMITED: Final[int]
+USES_PREVIOUS: Final[int]
+VECTORS: Final[int]
+FLOAT32: Final[int]
+MONO: Final[int]
+FLOAT64: Final[int]
+RELATIVE: Final[int]
+ABSOLUTE: Final[int]
+GIVEN: Final[int]
+STEADY: Final[int]
+UNSTEADY: Final[int]
+HITCH: Final[int]
+VSYNC: Final[int]
+RECORDED: Final[int]
+CONSTANT: Final[int]
+KEY_CYCLE: Final[int]
+JUMP: Final[int]
+SINE: Final[int]
+SAMPLES: Final[int]
+FUNCTION: Final[int]
+TIMING_NUMBERS: Final[int]
+SIGNAL_NUMBERS: Final[int]
+
+def backends() -> list[str]: ...
+def use_backend(name: str, /) -> None: ...
+def smoothers() -> list[tuple[str, int]]: ...
+def make_ufunc(smoother: int, precision: int, form: int, /) -> np.ufunc: ...
+def frame_times(scenario: Scenario, schedule: NDArray[np.void], /) -> NDArray[np.float64]: ...
+def trace(
+    scenario: Scenario, schedule: NDArray[np.void], follower: NDArray[np.void], /
+) -> dict[str, NDArray[Any]]: ...
+def sweep(
+    scenario: Scenario,
+    schedules: NDArray[np.void],
+    followers: NDArray[np.void],
+    tolerance: float,
+    metrics: tuple[NDArray[Any] | None, ...],
+    poll: Callable[[], object] | None,
+    /,
+) -> None: ...
+def follow(
+    scenario: Scenario,
+    followers: NDArray[np.void],
+    target: NDArray[Any],
+    dt: NDArray[Any],
+    position: NDArray[Any],
+    velocity: NDArray[Any],
+    /,
+) -> None: ...

@@ -1,0 +1,108 @@
+"""Whole sequences of steps toward targets given as arrays."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _checks, _core
+from ._catalog import find_precision, find_smoother
+from ._kernels import Step
+from ._scenario import FOLLOWER, Scenario
+
+_RUNS_AT_ONCE = 1 << 14  # bounds the table of followers
+
+
+@np.errstate(all="ignore")
+def follow(
+    target: ArrayLike,
+    smooth_time: ArrayLike,
+    max_speed: ArrayLike = math.inf,
+    *,
+    dt: ArrayLike,
+    smoother: str = "unity",
+    precision: str = "float32",
+    position: ArrayLike | None = None,
+    velocity: ArrayLike = 0.0,
+    period: ArrayLike | None = None,
+) -> Step:
+    """Follow a sequence of targets, one step a frame.
+
+    Like `smooth_damp`, it refuses no value and computes what the engine would.
+
+    Parameters
+    ----------
+    target, dt
+        The last axis holds the frames; any axes before it hold separate runs.
+    smooth_time, max_speed, position, velocity, period
+        One for each run: they broadcast against the axes before the frames. The run starts on its
+        first target unless `position` is given. A `period` makes it an angle.
+    smoother, precision
+        As in `smooth_damp`. The first previous target is the first target.
+
+    Returns
+    -------
+    Step
+        ``position[..., i]`` and ``velocity[..., i]`` after the step toward ``target[..., i]``.
+    """
+    chosen, arithmetic = find_smoother(smoother), find_precision(precision)
+    chosen.check_limit(max_speed)
+    per_frame = _arrays(arithmetic.dtype, target=target, dt=dt)
+    per_run = _arrays(
+        arithmetic.dtype,
+        smooth_time=smooth_time,
+        max_speed=max_speed,
+        position=0.0 if position is None else position,
+        velocity=velocity,
+        period=0.0 if period is None else period,
+    )
+    shape = _result_shape(per_frame, per_run)
+    result = Step(np.empty(shape, arithmetic.dtype), np.empty(shape, arithmetic.dtype))
+    if result.position.size == 0:
+        return result
+
+    paths = [
+        np.broadcast_to(array, shape).reshape(-1, shape[-1]) for array in per_frame.values()
+    ] + [array.reshape(-1, shape[-1]) for array in result]
+    columns = {
+        name: np.broadcast_to(array, shape[:-1]).reshape(-1) for name, array in per_run.items()
+    }
+    if position is None:
+        columns["position"] = paths[0][:, 0]
+
+    scenario = Scenario(chosen.code, arithmetic.code, angle=period is not None)
+    for first in range(0, len(paths[0]), _RUNS_AT_ONCE):
+        runs = slice(first, first + _RUNS_AT_ONCE)
+        followers = np.zeros(len(paths[0][runs]), FOLLOWER)
+        for name, column in columns.items():
+            followers[name] = column[runs]
+        _core.follow(scenario, followers, *(path[runs] for path in paths))
+    return result
+
+
+def _arrays(dtype: type[np.floating[Any]], **arguments: ArrayLike) -> dict[str, NDArray[Any]]:
+    return {
+        name: np.require(_checks.real_array(name, value), dtype, "A")
+        for name, value in arguments.items()
+    }
+
+
+def _result_shape(
+    per_frame: dict[str, NDArray[Any]], per_run: dict[str, NDArray[Any]]
+) -> tuple[int, ...]:
+    if not any(array.ndim for array in per_frame.values()):
+        raise ValueError("target or dt must have a last axis of frames; both are scalars")
+    try:
+        shape = np.broadcast_shapes(
+            *(array.shape for array in per_frame.values()),
+            *((*array.shape, 1) for array in per_run.values()),
+        )
+    except ValueError:
+        arrays = (per_frame | per_run).items()
+        listed = ", ".join(f"{name} {array.shape}" for name, array in arrays if array.ndim)
+        raise ValueError(
+            f"these shapes do not broadcast together: {listed} "
+            "(only target and dt have a last axis of frames)"
+        ) from None
+    return shape

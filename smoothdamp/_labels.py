@@ -1,0 +1,138 @@
+"""The coordinates of a sweep, and the way back from a label to its value."""
+
+import ast
+import collections
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _checks, inputs, timing
+from ._catalog import SMOOTHERS
+from ._jobs import Job
+from ._settings import Setting
+from ._values import Recording, Value
+
+Coordinate = tuple[tuple[str, ...], NDArray[Any], dict[str, str]]
+
+_CLASSES = {
+    name: getattr(module, name)
+    for module in (inputs, timing)
+    for name in module.__all__
+    if name != "Timing"
+}
+_UNITS = {
+    **dict.fromkeys(("dt", "duration", "smooth_time", "positive", "negative", "neutral"), "s"),
+    **dict.fromkeys(("at", "low", "high", "usual_dt", "every", "length"), "s"),
+    **dict.fromkeys(("frequency", "refresh"), "Hz"),
+    **dict.fromkeys(("max_speed", "velocity"), "units/s"),
+    **dict.fromkeys(("target", "position", "period"), "units"),
+    "change_velocity": "1/s",
+    "fps": "fps",
+}
+
+
+def coordinates(settings: dict[str, Setting], jobs: list[Job]) -> dict[str, Coordinate]:
+    found: dict[str, Coordinate] = {}
+
+    def add(name: str, values: NDArray[Any], along: str) -> None:
+        numeric = values.dtype.kind != "U"
+        attributes = {"units": _UNITS[name]} if numeric and name in _UNITS else {}
+        if settings[along].swept:
+            found[name] = ((along,), values, attributes)
+        else:
+            found[name] = ((), values.reshape(()), attributes)
+
+    signal = "input" if "input" in settings else "target"
+    for name, setting in settings.items():
+        if setting.swept or setting.entries[0] is not None:
+            add(name, _labels(name, setting.entries), along=name)
+        if name == "dt" and (fps := _fps(setting)) is not None:
+            add("fps", fps, along=name)
+        for field, values in _the_number_that_differs(setting.entries).items():
+            add("usual_dt" if field == "dt" else field, values, along=name)
+
+    for name, values in _defaults(len(settings[signal].entries), jobs).items():
+        if name not in found and (values == values[0]).all():
+            add(name, values[:1], along=name)
+        elif name not in found:
+            add(name, values, along=signal)
+    return found
+
+
+def _labels(name: str, entries: NDArray[Any] | list[Any]) -> NDArray[Any]:
+    labels = entries if isinstance(entries, np.ndarray) else np.array(_names(entries))
+    if len(labels) > 1 and not (labels[1:] > labels[:-1]).all():
+        ordered = np.sort(labels)
+        if (repeated := ordered[1:][ordered[1:] == ordered[:-1]]).size:
+            raise ValueError(
+                f"{name} has the duplicate entry {_checks.show(repeated[0])}: "
+                "each entry labels its own cells, so they must differ"
+            )
+    return labels
+
+
+def _names(entries: list[Any]) -> list[str]:
+    """A function goes by its name, numbered if another function or a built-in value has it."""
+    names: list[str] = []
+    namesakes: dict[str, list[Any]] = collections.defaultdict(list)
+    for entry in entries:
+        if not callable(entry):
+            names.append(str(entry))
+            continue
+        name = str(getattr(entry, "__name__", type(entry).__name__))
+        if not any(entry is other for other in namesakes[name]):
+            namesakes[name].append(entry)
+        rank = next(i for i, other in enumerate(namesakes[name], 1) if other is entry)
+        rank += name in SMOOTHERS or name in ("inf", "None")
+        names.append(name if rank == 1 else f"{name} #{rank}")
+    return names
+
+
+def _fps(dt: Setting) -> NDArray[Any] | None:
+    """NaN for the unsteady entries of a mixed list."""
+    for group in dt.groups:
+        if group.kind is float:
+            fps = np.full(len(dt.entries), np.nan)
+            fps[group.positions] = np.round(1 / group.columns["mean_dt"], 9)
+            return fps
+    return None
+
+
+def _the_number_that_differs(entries: NDArray[Any] | list[Any]) -> dict[str, NDArray[Any]]:
+    first = entries[0]
+    if not isinstance(first, Value) or isinstance(first, Recording):
+        return {}
+    if any(type(entry) is not type(first) for entry in entries):
+        return {}
+    fields = {name: np.array([getattr(e, name) for e in entries]) for name in first._fields()}
+    differing = {name: column for name, column in fields.items() if (column != column[0]).any()}
+    return differing if len(differing) == 1 else {}
+
+
+def _defaults(signal_count: int, jobs: list[Job]) -> dict[str, NDArray[Any]]:
+    """The duration and position that each input or target implies."""
+    duration, position = np.empty(signal_count), np.empty(signal_count)
+    for job in jobs:
+        duration[job.signal.positions] = job.signal.columns["duration"]
+        position[job.signal.positions] = job.default_position
+    return {"duration": duration, "position": position}
+
+
+def value_of(label: str) -> Any:
+    """The number, input or timing that a label spells; LookupError for any other.
+
+    A label may come from a file, so it is parsed and never run.
+    """
+    try:
+        node = ast.parse(label, mode="eval").body
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) in _CLASSES:
+            keywords = {keyword.arg: _literal(keyword.value) for keyword in node.keywords}
+            return _CLASSES[ast.unparse(node.func)](*map(_literal, node.args), **keywords)
+        return _literal(node)
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise LookupError(label) from None
+
+
+def _literal(node: ast.expr) -> Any:
+    return np.inf if ast.unparse(node) in ("inf", "float('inf')") else ast.literal_eval(node)

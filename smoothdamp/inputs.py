@@ -1,0 +1,116 @@
+"""What drives a run: values for the `input` and `target` of `simulate` and `sweep`.
+
+Both also take a number, or any function from an array of times to an array of values. All but
+`KeyCycle` are read at the end of each frame.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _checks, _core
+from ._scenario import Doubles
+from ._values import Recording, Value
+
+__all__ = ["Jump", "KeyCycle", "Samples", "Sine"]
+
+
+class KeyCycle(Value):
+    """A player holds one key, lets go, holds the opposite key, lets go, and starts again.
+
+    Parameters
+    ----------
+    positive, negative, neutral
+        For how many seconds the input heads for 1, for -1, and after each of those for 0.
+    change_velocity
+        How fast the input moves, per second.
+    snap
+        Whether the input jumps to 0 when the opposite key is pressed, as Unity's axes do.
+    """
+
+    _code = _core.KEY_CYCLE
+
+    positive: float = 1.0
+    negative: float = 1.0
+    neutral: float = 1.0
+    change_velocity: float = 3.0
+    snap: bool = False
+
+    def __post_init__(self) -> None:
+        seconds = _checks.SECONDS_OR_ZERO
+        self._check(
+            positive=seconds, negative=seconds, neutral=seconds, change_velocity=_checks.LIMIT
+        )
+        object.__setattr__(self, "snap", _checks.flag("KeyCycle's snap", self.snap))
+        if max(self.positive, self.negative, self.neutral) < _checks.FLOAT32_TINY:
+            raise ValueError(f"{self} has no length: positive, negative or neutral must be above 0")
+
+    @property
+    def duration(self) -> float:
+        """The seconds in one cycle."""
+        return self.positive + self.negative + 2 * self.neutral
+
+
+class Jump(Value):
+    """0 before the time `at`, and 1 from then on."""
+
+    _code = _core.JUMP
+
+    at: float
+
+    def __post_init__(self) -> None:
+        self._check(at=_checks.FINITE)
+
+
+class Sine(Value):
+    """A sine wave from -1 to 1 that rises from 0, with `frequency` cycles a second."""
+
+    _code = _core.SINE
+
+    frequency: float
+
+    def __post_init__(self) -> None:
+        self._check(frequency=_checks.RATE)
+
+
+class Samples(Recording):
+    """A recorded path, with straight lines between its samples.
+
+    The first sample is the run's time 0. Unwrap angles first (`numpy.unwrap`): the line from 359
+    to 1 passes through 180.
+    """
+
+    _code = _core.SAMPLES
+
+    time: Doubles
+    values: Doubles
+
+    if TYPE_CHECKING:
+
+        def __init__(self, time: ArrayLike, values: ArrayLike) -> None: ...
+
+    def __post_init__(self) -> None:
+        time = _checks.series("Samples' time", self.time)
+        values = _checks.series("Samples' values", self.values)
+        if len(time) != len(values) or len(time) < 2:
+            raise ValueError(
+                "Samples needs as many values as times, and at least 2: "
+                f"it has {len(time)} times and {len(values)} values"
+            )
+        if (stalls := np.flatnonzero(time[1:] <= time[:-1])).size:
+            i = stalls[0] + 1
+            raise ValueError(
+                f"Samples' time must rise, but time[{i}] is {time[i]} after {time[i - 1]}"
+            )
+        object.__setattr__(self, "time", time)
+        object.__setattr__(self, "values", values)
+        _checks.number("the span of Samples' time", self.duration, _checks.SECONDS)
+
+    @property
+    def duration(self) -> float:
+        """The seconds from the first sample to the last."""
+        return float(self.time[-1]) - float(self.time[0])
+
+    def _summary(self) -> str:
+        return f"{len(self):,} samples over {self.duration:.4g} s"

@@ -1,0 +1,142 @@
+"""Unsteady frame times: values for the `dt` of `simulate` and `sweep`.
+
+A run has the frames whose midpoint falls before its duration. Random frame times depend on the
+seed and the frame's number alone, so a longer run begins with the frames of a shorter one.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _catalog, _checks, _core
+from ._scenario import NO_SERIES, SCHEDULE, Doubles, Scenario
+from ._values import Recording, Value
+
+__all__ = ["Hitch", "Recorded", "Timing", "Unsteady", "VSync"]
+
+
+class Timing(Value):
+    """The base of every timing."""
+
+    def frames(self, duration: float, seed: int = 0) -> Doubles:
+        """The frame times of a run, in seconds, before a run's precision rounds them."""
+        schedule = np.zeros(1, SCHEDULE)
+        schedule["duration"] = duration = _checks.number("duration", duration, _checks.SECONDS)
+        schedule["seed"] = _checks.integer("seed", seed, 0)
+        _checks.frame_limit(duration, self._mean())
+        recorded = self.dt if isinstance(self, Recorded) else NO_SERIES
+        if not recorded.size:
+            schedule["timing"][0, : len(self._key())] = self._key()
+        float64 = _catalog.PRECISIONS["float64"].code
+        scenario = Scenario(precision=float64, timing=self._code, recorded_dt=recorded)
+        frames = _core.frame_times(scenario, schedule)
+        if not frames.size:
+            raise ValueError(f"a duration of {duration:g} has no frames of {self}")
+        return frames
+
+    def _mean(self) -> float:
+        """The mean frame time of a long run."""
+        raise NotImplementedError
+
+    def _longest_first(self) -> float:
+        """The longest that the first frame can be."""
+        raise NotImplementedError
+
+
+class Unsteady(Timing):
+    """Frame times drawn evenly from `low` to `high` seconds."""
+
+    _code = _core.UNSTEADY
+
+    low: float
+    high: float
+
+    def __post_init__(self) -> None:
+        self._check(low=_checks.SECONDS, high=_checks.SECONDS)
+        if self.low > self.high:
+            raise ValueError(f"Unsteady's low must not be above its high, as it is in {self}")
+
+    def _mean(self) -> float:
+        return (self.low + self.high) / 2
+
+    def _longest_first(self) -> float:
+        return self.high
+
+
+class Hitch(Timing):
+    """Frames of `dt` seconds, with one of `length` seconds once in `every` seconds.
+
+    The long frames start as near as they can to `every`, twice `every`, and so on. A run has to
+    last longer than `every` to meet one.
+    """
+
+    _code = _core.HITCH
+
+    dt: float
+    every: float = 5.0
+    length: float = 0.1
+
+    def __post_init__(self) -> None:
+        self._check(dt=_checks.SECONDS, every=_checks.SECONDS, length=_checks.SECONDS)
+        if self.every < max(self.dt, self.length):
+            raise ValueError(
+                f"Hitch's every must be at least its dt ({self.dt:g}) and its length "
+                f"({self.length:g}), not {self.every:g}: all three are in seconds"
+            )
+
+    def _mean(self) -> float:
+        return self.every / (1 + (self.every - self.length) / self.dt)
+
+    def _longest_first(self) -> float:
+        return self.dt
+
+
+class VSync(Timing):
+    """Frames of one period of a `refresh` Hz screen, of which the share `miss` takes two."""
+
+    _code = _core.VSYNC
+
+    refresh: float = 60.0
+    miss: float = 0.05
+
+    def __post_init__(self) -> None:
+        self._check(refresh=_checks.RATE, miss=_checks.SHARE)
+
+    def _mean(self) -> float:
+        return (1 + self.miss) / self.refresh
+
+    def _longest_first(self) -> float:
+        return (2 if self.miss else 1) / self.refresh
+
+
+class Recorded(Timing, Recording):
+    """Frame times `dt` in seconds, which repeat when they run out. A zero is a pause."""
+
+    _code = _core.RECORDED
+
+    dt: Doubles
+
+    if TYPE_CHECKING:
+
+        def __init__(self, dt: ArrayLike) -> None: ...
+
+    def __post_init__(self) -> None:
+        dt = _checks.series("Recorded's dt", self.dt, _checks.SECONDS_OR_ZERO)
+        if dt.max() < _checks.FLOAT32_TINY:
+            raise ValueError("Recorded's dt has no length: at least one frame must be above 0")
+        object.__setattr__(self, "dt", dt)
+
+    @property
+    def duration(self) -> float:
+        """The seconds before it repeats."""
+        return float(self.dt.sum())
+
+    def _mean(self) -> float:
+        return float(self.dt.mean())
+
+    def _longest_first(self) -> float:
+        return float(self.dt[0])
+
+    def _summary(self) -> str:
+        return f"{len(self):,} frames over {self.duration:.4g} s"
