@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import smoothdamp as sd
+from tests.helpers import using_backend
+
+os.environ["MPLBACKEND"] = "Agg"
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    # The `backend` fixture is meant to hold for all the examples of a test.
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(params=sd.backends())
+def backend(request):
+    """Runs a test once on each back end that this machine has."""
+    with using_backend(request.param):
+        yield request.param
+
+
+@pytest.fixture
+def shared():
+    """The folder beside the repository, for data that is not ours to publish."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs third-party data from ../shared, which is not part of the repository")
+    return folder
