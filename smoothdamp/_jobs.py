@@ -21,7 +21,7 @@ from .timing import Recorded
 _SCHEDULE_SETTINGS = ("input", "target", "duration", "dt", "seed")
 _FOLLOWER_SETTINGS = ("speed", "smooth_time", "max_speed", "position", "velocity", "period")
 
-_MOST_ROWS = 8192  # in either table, which keeps a thread's memory fixed
+_MOST_ROWS = 1 << 15  # in either table, which keeps a thread's memory fixed
 _MOST_RUNS = 1 << 19
 _MOST_LANES = 64  # of any back end
 
@@ -34,7 +34,7 @@ class Job:
 
     groups: dict[str, Group]
 
-    @property
+    @functools.cached_property
     def shape(self) -> tuple[int, ...]:
         return tuple(len(group.positions) for group in self.groups.values())
 
@@ -49,8 +49,12 @@ class Job:
         return self.runs * float(self.durations.mean() * rates.mean())
 
     @property
+    def signal_name(self) -> str:
+        return "target" if "target" in self.groups else "input"
+
+    @property
     def signal(self) -> Group:
-        return self.groups["target" if "target" in self.groups else "input"]
+        return self.groups[self.signal_name]
 
     @property
     def durations(self) -> Doubles:
@@ -85,8 +89,7 @@ class Job:
             times = signal.time - signal.time[0]
             scenario = scenario._replace(sample_times=times, sample_values=signal.values)
         if _is_function(signal):
-            name = "input" if "input" in kinds else "target"
-            function = functools.partial(_sample, name, signal)
+            function = functools.partial(_sample, self.signal_name, signal)
             return scenario._replace(signal=_core.FUNCTION, function=function)
         return scenario._replace(signal=_core.CONSTANT if signal is float else signal._code)
 
@@ -102,7 +105,8 @@ class Job:
 
     def followers(self, offsets: Offsets | None = None) -> NDArray[np.void]:
         columns = self._spread(_FOLLOWER_SETTINGS, offsets)
-        columns["target"] = columns.setdefault("position", np.array(self.default_position))
+        default = np.array(self.default_position, ndmin=columns["offset"].ndim)
+        columns["target"] = columns.setdefault("position", default)
         if offsets:
             elsewhere = set(offsets) - {*_SCHEDULE_SETTINGS, *_FOLLOWER_SETTINGS}
             columns["offset"] += sum(offsets[name][0] for name in elsewhere)
@@ -117,7 +121,7 @@ class Job:
             shape[axis] = len(self.groups[name].positions)
             for field, column in self.groups[name].columns.items():
                 columns[field] = column.reshape((*shape, *column.shape[1:]))
-            if offsets:
+            if offsets and offsets[name].any():
                 columns["offset"] += offsets[name].reshape(shape)
         return columns
 
@@ -163,9 +167,10 @@ def _check_float32_range(job: Job) -> None:
         for name in _FOLLOWER_SETTINGS
         if name != "max_speed" and name in job.groups and job.groups[name].columns
     }
-    if signal.kind is float or isinstance(signal.kind, Samples):
-        name = "input" if "input" in job.groups else "target"
-        values[name] = signal.columns["signal"] if signal.kind is float else signal.kind.values
+    if signal.kind is float:
+        values[job.signal_name] = signal.columns["signal"]
+    elif isinstance(signal.kind, Samples):
+        values[job.signal_name] = signal.kind.values
     for name, numbers in values.items():
         if (largest := np.abs(numbers).max()) > _checks.FLOAT32_MAX:
             raise ValueError(
@@ -198,11 +203,21 @@ def _check_length(job: Job, dtype: type[np.floating[Any]]) -> None:
 
 
 def _table(dtype: np.dtype[np.void], columns: dict[str, NDArray[Any]]) -> NDArray[np.void]:
-    table = np.zeros(columns["offset"].shape, dtype)
-    for field in columns.keys() & set(dtype.names or ()):
-        room = table[field][..., : columns[field].shape[-1]] if dtype[field].shape else table[field]
-        room[...] = columns[field]
+    fields = [name for name in dtype.names or () if name in columns]
+    first = np.zeros((), dtype)
+    for name in fields:
+        _field(first, name, columns)[...] = columns[name][(0,) * columns["offset"].ndim]
+    # Most fields are the same in every row, and copying whole rows is the fastest way to fill them.
+    table = first.repeat(columns["offset"].size).reshape(columns["offset"].shape)
+    for name in fields:
+        if columns[name].size > _field(first, name, columns).size:
+            _field(table, name, columns)[...] = columns[name]
     return table
+
+
+def _field(table: NDArray[Any], name: str, columns: dict[str, NDArray[Any]]) -> NDArray[Any]:
+    """A timing or signal may have fewer numbers than its field has room for."""
+    return table[name][..., : columns[name].shape[-1]] if table.dtype[name].shape else table[name]
 
 
 def _is_function(kind: object) -> bool:

@@ -2,7 +2,7 @@
 
 import ast
 import collections
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,9 @@ from ._catalog import SMOOTHERS
 from ._jobs import Job
 from ._settings import Setting
 from ._values import Recording, Value
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 Coordinate = tuple[tuple[str, ...], NDArray[Any], dict[str, str]]
 
@@ -126,13 +129,40 @@ def value_of(label: str) -> Any:
     """
     try:
         node = ast.parse(label, mode="eval").body
-        if isinstance(node, ast.Call) and getattr(node.func, "id", None) in _CLASSES:
-            keywords = {keyword.arg: _literal(keyword.value) for keyword in node.keywords}
-            return _CLASSES[ast.unparse(node.func)](*map(_literal, node.args), **keywords)
-        return _literal(node)
+        if not (isinstance(node, ast.Call) and getattr(node.func, "id", None) in _CLASSES):
+            return _literal(node)
+        arguments = [_literal(argument) for argument in node.args]
+        keywords = {str(keyword.arg): _literal(keyword.value) for keyword in node.keywords}
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise LookupError(label) from None
+    try:
+        return _CLASSES[ast.unparse(node.func)](*arguments, **keywords)
+    except (ValueError, TypeError) as error:
+        raise LookupError(label) from error
 
 
 def _literal(node: ast.expr) -> Any:
     return np.inf if ast.unparse(node) in ("inf", "float('inf')") else ast.literal_eval(node)
+
+
+def scale_of(result: "xr.DataArray", dim: str) -> str | None:
+    """The coordinate that puts a dimension's entries on a number line, if one does."""
+    along = [
+        str(name)
+        for name, values in result.coords.items()
+        if values.dims == (dim,) and values.dtype.kind in "iuf" and np.isfinite(values).all()
+    ]
+    # A duration or position along another dimension is only a default that came with its entry.
+    candidates = ["fps", dim, *(name for name in along if name not in ("duration", "position"))]
+    return next((name for name in candidates if name in along), None)
+
+
+def describe(result: "xr.DataArray", cell: "xr.DataArray", dim: str) -> str:
+    """In a few words, the entry along one of the result's dimensions that `cell` has."""
+    if dim == "dt" and "fps" in cell.coords and np.isfinite(cell.fps):
+        return f"{cell.fps.item():g} fps"
+    name = scale_of(result, dim) or dim
+    value = cell[name].item()
+    if isinstance(value, str):
+        return value
+    return f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"

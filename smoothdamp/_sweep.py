@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from numpy.typing import NDArray
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import xarray as xr
 
 _T = TypeVar("_T")
-OneOrMany = _T | Sequence[_T] | NDArray[Any]
+OneOrMany: TypeAlias = _T | Sequence[_T] | NDArray[Any]
 
 
 def sweep(

@@ -15,6 +15,7 @@
 #include <numpy/arrayobject.h>
 #include <numpy/ufuncobject.h>
 
+#include <string.h>
 #include <time.h>
 
 #include "../core/smoothdamp.h"

@@ -47,7 +47,14 @@ static bool supports(uint32_t features, uint32_t registers)
 enum { AVX2 = 1 << 5, AVX512F = 1 << 16, YMM_REGISTERS = 0x06, ZMM_REGISTERS = 0xe6 };
 
 static bool has_avx2(void) { return supports(AVX2, YMM_REGISTERS); }
-static bool has_avx512(void) { return supports(AVX2 | AVX512F, ZMM_REGISTERS); }
+static bool has_avx512(void)
+{
+#ifdef SD_EMULATED
+    return true;
+#else
+    return supports(AVX2 | AVX512F, ZMM_REGISTERS);
+#endif
+}
 
 extern const sd_kernels sd_avx512_float32, sd_avx512_mono, sd_avx512_float64;
 extern const sd_kernels sd_avx2_float32, sd_avx2_mono, sd_avx2_float64;

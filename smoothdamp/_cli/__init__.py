@@ -1,0 +1,75 @@
+"""The command line. Each command puts parts of the library together and prints what they give."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import smoothdamp as sd
+
+_EXAMPLES = """\
+examples:
+  smoothdamp sweep                    where SmoothDamp overshoots, from 20 to 240 fps
+  smoothdamp sweep unity --fps 30 60 144 --smooth-time 0.1:1:0.1 --csv runs.csv
+  smoothdamp COMMAND --help           a command's options, with more examples
+"""
+
+
+class Parser(argparse.ArgumentParser):
+    """Keeps the layout of examples, and reports a mistake like any other bad input."""
+
+    def __init__(self, **options: Any) -> None:
+        layout = argparse.RawDescriptionHelpFormatter
+        super().__init__(formatter_class=layout, allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+
+def _parser() -> Parser:
+    from . import sweep
+
+    parser = Parser(
+        prog="smoothdamp",
+        description="How a smoother moves at every frame rate, exactly as the engine computes it.",
+        epilog=_EXAMPLES,
+    )
+    version = f"smoothdamp {sd.__version__} ({sd.backends()[0]} back end)"
+    parser.add_argument("--version", action="version", version=version)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", parser_class=Parser)
+    for command in (sweep,):
+        subparser = commands.add_parser(
+            command.__name__.rpartition(".")[2],
+            help=command.SUMMARY,
+            usage=f"%(prog)s {command.USAGE}",
+            description=command.__doc__,
+            epilog=command.EXAMPLES,
+        )
+        command.add_options(subparser)
+        subparser.add_argument("--version", action="version", version=version)
+        subparser.set_defaults(run=command.run)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command, and returns its exit status: 2 for bad input."""
+    try:
+        parser = _parser()
+        options = parser.parse_args(arguments)
+        if "run" not in options:
+            parser.print_help()
+            return 0
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ValueError, TypeError, OSError, MemoryError, ImportError) as error:
+        message = " ".join(str(error).split()) or type(error).__name__
+        print(f"smoothdamp: error: {message}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("smoothdamp: interrupted", file=sys.stderr)
+        return 130
+    return status

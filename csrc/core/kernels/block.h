@@ -18,12 +18,17 @@ enum {
 
 typedef real row[LANES];
 
+// Visits each vector of a row, unrolled so that an array of GROUPS vectors can live in registers.
+#define EACH_GROUP(group, at) \
+    UNROLLED for (int group = 0, at = 0; group < GROUPS; group++, at += WIDTH)
+
 // What the world does in a block, whoever follows. A run that has ended goes on unseen.
 typedef struct {
     _Alignas(CACHE_LINE) row dt[FRAMES];
-    row signal[FRAMES];
     double time[FRAMES + 1][LANES]; // at each frame's start; kept only if asked for
-    int64_t length[LANES];          // a run's frames in all, or UNKNOWN_LENGTH so far
+    row signal[FRAMES];
+    int64_t length[LANES]; // a run's frames in all, or UNKNOWN_LENGTH so far
+    int64_t longest;
     int64_t first_frame;
     int frames;
     bool steady;

@@ -88,6 +88,15 @@ INLINE int64_t steady_length(stored duration, stored dt)
     return frames >= 0 && frames < 0x1p62 ? (int64_t)frames : 0;
 }
 
+INLINE void find_longest(tape *t)
+{
+    int64_t longest = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        longest = t->length[lane] > longest ? t->length[lane] : longest;
+    }
+    t->longest = longest;
+}
+
 // A lane without a schedule has no frames, and mimics lane 0 so that its numbers are harmless.
 static void start_clock(frame_clock *clock, tape *blank, sd_timing timing,
                         const sd_schedule *const schedules[LANES], bool keep_time)
@@ -120,6 +129,7 @@ static void start_clock(frame_clock *clock, tape *blank, sd_timing timing,
             blank->length[lane] = 0;
         }
     }
+    find_longest(blank);
     for (int frame = 1; blank->steady && frame < FRAMES; frame++) {
         memcpy(blank->dt[frame], blank->dt[0], sizeof(row));
     }
@@ -148,25 +158,23 @@ static void find_ends(const frame_clock *clock, tape *next)
 {
     for (int lane = 0; lane < LANES; lane++) {
         double duration = clock->duration[lane];
-        if (next->length[lane] != UNKNOWN_LENGTH || next->time[FRAMES][lane] < duration) {
+        if (next->time[FRAMES][lane] < duration || next->length[lane] != UNKNOWN_LENGTH) {
             continue;
         }
+        int frames = 0;
         for (int frame = 0; frame < FRAMES; frame++) {
-            if (!(next->time[frame][lane] + ((double)next->dt[frame][lane] / 2) < duration)) {
-                next->length[lane] = next->first_frame + frame;
-                break;
-            }
+            frames += next->time[frame][lane] + ((double)next->dt[frame][lane] / 2) < duration;
+        }
+        if (frames < FRAMES) {
+            next->length[lane] = next->first_frame + frames;
         }
     }
+    find_longest(next);
 }
 
 INLINE int frames_left(const tape *next)
 {
-    int64_t longest = 0;
-    for (int lane = 0; lane < LANES; lane++) {
-        longest = next->length[lane] > longest ? next->length[lane] : longest;
-    }
-    return longest - next->first_frame < FRAMES ? (int)(longest - next->first_frame) : FRAMES;
+    return fewer(next->longest - next->first_frame, FRAMES);
 }
 
 // Moves the tape on to the next block. False once every run has ended.

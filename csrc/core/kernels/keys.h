@@ -24,7 +24,8 @@ INLINE void start_keys(keys *k, int lane, const double numbers[SD_SIGNAL_NUMBERS
         k->goal[phase][lane] = goal[phase];
     }
     k->axis[lane] = k->held[lane] = 0;
-    k->change_velocity[lane] = (stored)numbers[3];
+    // Finite, so that a pause cannot make a NaN of instant keys.
+    k->change_velocity[lane] = (stored)(numbers[3] < FLT_MAX ? numbers[3] : FLT_MAX);
     k->snap[lane] = (real)numbers[4];
     k->any_snap = (lane > 0 && k->any_snap) || numbers[4] != 0;
 }
@@ -38,16 +39,14 @@ INLINE void turn_queue(row queue[PHASES], int at, mask where)
     }
 }
 
-INLINE mask phase_over(const keys *k, int at)
-{
-    return at_most(load(k->length[0] + at), load(k->held + at));
-}
-
 // Phases of no length are passed over. One round is enough, unless they all are so.
 static void next_phase(keys *k, int at)
 {
-    for (int turn = 0; turn < PHASES && any(phase_over(k, at)); turn++) {
-        mask over = phase_over(k, at);
+    for (int turn = 0; turn < PHASES; turn++) {
+        mask over = at_most(load(k->length[0] + at), load(k->held + at));
+        if (!any(over)) {
+            break;
+        }
         turn_queue(k->length, at, over);
         turn_queue(k->goal, at, over);
         save(k->held + at, choose(over, literal(0), load(k->held + at)));
@@ -61,25 +60,54 @@ INLINE wide move_towards(wide a, wide goal, wide r)
     return choose(at_most(magnitude(store(sub(goal, a))), r), goal, moved);
 }
 
+INLINE wide move_axis(const keys *k, int at, wide a, wide dt)
+{
+    wide goal = load(k->goal[0] + at);
+    if (k->any_snap) {
+        mask opposed = less(mul(a, mul(goal, load(k->snap + at))), literal(0));
+        a = choose(opposed, literal(0), a);
+    }
+    return move_towards(a, goal, store(mul(load(k->change_velocity + at), dt)));
+}
+
+// Writes frames until a phase is over in some lane, and returns the frame that it got to.
 // The keys advance after each frame, so a run's first input is always 0.
+static int hold_keys(keys *restrict k, tape *restrict next, int frame)
+{
+    wide axis[GROUPS], held[GROUPS];
+    EACH_GROUP (group, at) {
+        axis[group] = load(k->axis + at);
+        held[group] = load(k->held + at);
+    }
+    bool moving = true; // in most frames the inputs rest at their goals
+    mask over = never();
+    for (; frame < next->frames && !any(over); frame++) {
+        EACH_GROUP (group, at) {
+            save(next->signal[frame] + at, axis[group]);
+            held[group] = store(add(held[group], load(next->dt[frame] + at)));
+            over = either(over, at_most(load(k->length[0] + at), held[group]));
+        }
+        if (moving) {
+            mask astray = never();
+            EACH_GROUP (group, at) {
+                axis[group] = move_axis(k, at, axis[group], load(next->dt[frame] + at));
+                astray = either(astray, unequal(axis[group], load(k->goal[0] + at)));
+            }
+            moving = any(astray);
+        }
+    }
+    EACH_GROUP (group, at) {
+        save(k->axis + at, axis[group]);
+        save(k->held + at, held[group]);
+    }
+    return frame;
+}
+
 static void press_keys(keys *k, tape *next)
 {
-    for (int frame = 0; frame < next->frames; frame++) {
+    for (int frame = 0; frame < next->frames; frame = hold_keys(k, next, frame)) {
         for (int at = 0; at < LANES; at += WIDTH) {
-            if (any(phase_over(k, at))) {
-                next_phase(k, at);
-            }
-            wide a = load(k->axis + at);
-            wide goal = load(k->goal[0] + at);
-            wide dt = load(next->dt[frame] + at);
-            wide r = store(mul(load(k->change_velocity + at), dt));
-            save(next->signal[frame] + at, a);
-            if (k->any_snap) {
-                mask opposed = less(mul(a, mul(goal, load(k->snap + at))), literal(0));
-                a = choose(opposed, literal(0), a);
-            }
-            save(k->axis + at, move_towards(a, goal, r));
-            save(k->held + at, store(add(load(k->held + at), dt)));
+            next_phase(k, at);
         }
     }
 }

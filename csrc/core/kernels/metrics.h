@@ -44,8 +44,8 @@ static void fold_motion(tally *t, span s)
             wide y = load(s.h->position[frame + 1] + at);
             wide u = load(s.h->velocity[frame + 1] + at);
             mask still = equal(u, zero);
-            up = add(up, larger(sub(y, larger(x, g)), zero));
-            down = add(down, larger(sub(smaller(x, g), y), zero));
+            up = add(up, positive_part(sub(y, larger(x, g))));
+            down = add(down, positive_part(sub(smaller(x, g), y)));
             stops = add(stops, zero_unless(unless(still, was_still), literal(1)));
             peak_speed = larger(magnitude(u), peak_speed);
             nan = either(nan, either_nan(y, u));

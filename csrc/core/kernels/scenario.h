@@ -82,8 +82,7 @@ INLINE void play(prepare_function *prepare, step_function *step, rules r, stage 
     const int frames = on.played->frames;
     prepared c[GROUPS];
     situation s[GROUPS];
-    UNROLLED for (int group = 0; group < GROUPS; group++) {
-        int at = group * WIDTH;
+    EACH_GROUP (group, at) {
         c[group] = prepare_frame(prepare, r, on, 0, at);
         s[group] = (situation){.x = load(on.f->position + at),
                                .v = load(on.f->velocity + at),
@@ -92,16 +91,14 @@ INLINE void play(prepare_function *prepare, step_function *step, rules r, stage 
         save(on.h->velocity[0] + at, s[group].v);
     }
     for (int frame = 0; frame < frames; frame++) {
-        UNROLLED for (int group = 0; group < GROUPS; group++) {
-            int at = group * WIDTH;
+        EACH_GROUP (group, at) {
             if (!r.steady) {
                 c[group] = prepare_frame(prepare, r, on, frame, at);
             }
             s[group] = play_frame(step, &c[group], r, on, frame, at, s[group]);
         }
     }
-    UNROLLED for (int group = 0; group < GROUPS; group++) {
-        int at = group * WIDTH;
+    EACH_GROUP (group, at) {
         save(on.f->position + at, s[group].x);
         save(on.f->velocity + at, s[group].v);
         save(on.f->target + at, s[group].p);

@@ -98,8 +98,12 @@ static void find_endings(tile *t, endings *ends)
 {
     const tape *played = &t->world.tape;
     const int64_t block_end = played->first_frame + played->frames;
+    int64_t ended = 0;
+    for (int lane = 0; lane < LANES; lane++) { // a quick look first: in most blocks none ends
+        ended |= played->length[lane] - block_end - 1;
+    }
     ends->count = 0;
-    for (int lane = 0; lane < LANES; lane++) {
+    for (int lane = 0; ended < 0 && lane < LANES; lane++) {
         if (played->length[lane] <= block_end && t->offset[lane] != NO_RUN) {
             ending next = {lane, live_frames(played, lane), t->offset[lane]};
             int i = ends->count++;

@@ -21,7 +21,7 @@ INLINE wide fetch(const vectors *from, sd_argument argument, ptrdiff_t index)
     if (array.stride == 0) {
         return splat(*(const stored *)element(array, 0, index));
     }
-    real lanes[WIDTH];
+    real lanes[WIDTH] = {0};
     gather(lanes, element(array, from->first, index), array.stride, from->count);
     return load(lanes);
 }

@@ -34,11 +34,20 @@ INLINE wide round_down(wide a) { return INTRINSIC(floor)(a); }
 
 INLINE wide smaller(wide a, wide b) { return INTRINSIC(min)(a, b); }
 INLINE wide larger(wide a, wide b) { return INTRINSIC(max)(a, b); }
+INLINE wide positive_part(wide a)
+{
+#ifdef BUILD_FLOAT32 // as integers, which relieves the two units that add and compare floats
+    return _mm256_castsi256_ps(_mm256_max_epi32(_mm256_castps_si256(a), _mm256_setzero_si256()));
+#else
+    return larger(a, splat(0));
+#endif
+}
 
 INLINE mask less(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_LT_OQ); }
 INLINE mask not_less(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_NLT_UQ); }
 INLINE mask at_most(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_LE_OQ); }
 INLINE mask equal(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_EQ_OQ); }
+INLINE mask unequal(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_NEQ_UQ); }
 INLINE mask either_nan(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_UNORD_Q); }
 
 INLINE mask never(void) { return splat(0); }

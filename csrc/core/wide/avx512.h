@@ -42,11 +42,13 @@ INLINE wide round_down(wide a) { return INTRINSIC(roundscale)(a, _MM_FROUND_TO_N
 
 INLINE wide smaller(wide a, wide b) { return INTRINSIC(min)(a, b); }
 INLINE wide larger(wide a, wide b) { return INTRINSIC(max)(a, b); }
+INLINE wide positive_part(wide a) { return larger(a, splat(0)); }
 
 INLINE mask less(wide a, wide b) { return COMPARE(a, b, _CMP_LT_OQ); }
 INLINE mask not_less(wide a, wide b) { return COMPARE(a, b, _CMP_NLT_UQ); }
 INLINE mask at_most(wide a, wide b) { return COMPARE(a, b, _CMP_LE_OQ); }
 INLINE mask equal(wide a, wide b) { return COMPARE(a, b, _CMP_EQ_OQ); }
+INLINE mask unequal(wide a, wide b) { return COMPARE(a, b, _CMP_NEQ_UQ); }
 INLINE mask either_nan(wide a, wide b) { return COMPARE(a, b, _CMP_UNORD_Q); }
 
 // The 8-bit mask instructions are not in the foundation set, so doubles use the 16-bit ones too.

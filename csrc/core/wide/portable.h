@@ -24,10 +24,14 @@ INLINE wide round_to_float(wide a) { return (float)a; }
 INLINE wide smaller(wide a, wide b) { return a < b ? a : b; }
 INLINE wide larger(wide a, wide b) { return a > b ? a : b; }
 
+// Free to give either answer for a NaN that came from the caller.
+INLINE wide positive_part(wide a) { return larger(a, 0); }
+
 INLINE mask less(wide a, wide b) { return a < b; }
 INLINE mask not_less(wide a, wide b) { return !(a < b); }
 INLINE mask at_most(wide a, wide b) { return a <= b; }
 INLINE mask equal(wide a, wide b) { return a == b; }
+INLINE mask unequal(wide a, wide b) { return a != b; }
 INLINE mask either_nan(wide a, wide b) { return isunordered(a, b); }
 
 INLINE mask never(void) { return false; }

@@ -1,0 +1,155 @@
+"""Play a scenario at many frame rates, say where each smoother overshoots, and draw it.
+
+By default a player holds a key for a second, lets go, and does the same the other way.
+An option that takes N takes several too, or a range FIRST:LAST[:STEP]; every combination is run.
+"""
+
+import argparse
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import smoothdamp as sd
+
+from .. import _checks
+from .._labels import describe
+from .._metrics import DEFAULT_METRICS, METRICS, read_metrics
+from . import files, scenario
+from .table import format_table
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_SMOOTHERS = ["gems", "unity", "zero_check", "moving_target"]
+_FPS = "20:240"
+_DIRECTIONS = {"overshoot_up": "up", "overshoot_down": "down"}
+
+USAGE = "[SMOOTHER ...] [options]"
+SUMMARY = "measure smoothers across frame rates and timings"
+EXAMPLES = f"""\
+{textwrap.fill("smoothers: " + ", ".join(sd.smoothers()), 80, subsequent_indent="  ")}
+  (default: {", ".join(_SMOOTHERS)})
+
+{textwrap.fill("metrics: " + ", ".join(METRICS), 80, subsequent_indent="  ")}
+
+examples:
+  smoothdamp sweep
+  smoothdamp sweep unity --fps 30:144:0.1 --precision mono --csv runs.csv
+  smoothdamp sweep zero_check --neutral 0:0.5:0.01 --duration 3
+  smoothdamp sweep --timing unsteady --seeds 100 --png unsteady.png
+  smoothdamp sweep unity gems --target 'Sine(0.5)' --smooth-time 0.1 --metric rms_gap
+"""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    scenario.add_options(parser, _FPS)
+    results = parser.add_argument_group("results")
+    add = results.add_argument
+    add("--seeds", type=int, metavar="N", help="runs of each random timing (default: 20)")
+    add("--metric", nargs="+", metavar="NAME", help="what to draw (default: both overshoots)")
+    add(
+        "--threshold",
+        type=float,
+        default=0.01,
+        metavar="N",
+        help="the overshoot that counts (default: over 0.01)",
+    )
+    add("--png", type=Path, default=Path("sweep.png"), metavar="FILE", help="(default: sweep.png)")
+    add("--csv", type=Path, metavar="FILE", help="write a row for each run")
+    add("--threads", type=int, metavar="N", help="(default: one for each core)")
+
+
+def run(options: argparse.Namespace) -> int:
+    files.check_destinations(png=options.png, csv=options.csv)
+    threshold = _checks.number("--threshold", options.threshold, _checks.NOT_NEGATIVE)
+    drawn = read_metrics(options.metric or list(_DIRECTIONS))
+    result = _measure(options, drawn)
+
+    extras = [name for name in drawn if name not in _DIRECTIONS]
+    report = [
+        _overshoot_table(result, threshold),
+        *(_range_table(result[name]) for name in extras),
+        "",
+    ]
+    if options.csv:
+        files.write_csv(result.to_dataframe().reset_index(), options.csv)
+        report[-1] += f"Saved every run to {options.csv.absolute()}\n"
+    report[-1] += _draw(result, drawn, options.png)
+    print("\n\n".join(report))
+    return 0
+
+
+def _measure(options: argparse.Namespace, drawn: tuple[str, ...]) -> "xr.Dataset":
+    entries, rates = scenario.read(options, _FPS)
+    settings: dict[str, Any] = {
+        name: given if len(given) > 1 or name == "dt" else given[0]
+        for name, given in entries.items()
+    }
+    random = any(isinstance(dt, sd.timing.Unsteady | sd.timing.VSync) for dt in entries["dt"])
+    if random:
+        seeds = 20 if options.seeds is None else options.seeds
+        settings["seed"] = range(_checks.integer("--seeds", seeds, 1, _checks.MAX_RUNS))
+    elif options.seeds is not None:
+        raise ValueError("--seeds needs a random timing: --timing unsteady or --timing vsync")
+    result = sd.sweep(
+        scenario.smoother_names(options, _SMOOTHERS),
+        metrics=[*DEFAULT_METRICS, *drawn],
+        threads=options.threads,
+        **settings,
+    )
+    return result.assign_coords(fps=("dt", rates, {"units": "fps"})) if rates else result
+
+
+def _where(values: "xr.DataArray", cell: "xr.DataArray") -> str:
+    varying = [str(dim) for dim in values.dims if values.sizes[dim] > 1]
+    return " at " * bool(varying) + ", ".join(describe(values, cell, dim) for dim in varying)
+
+
+def _share(counted: "xr.DataArray") -> str:
+    """Never rounds a rare case to 0%, or a rare exception to 100%."""
+    share = float(counted.mean())
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def _overshoot_table(result: "xr.Dataset", threshold: float) -> str:
+    rows: list[tuple[str, ...]] = [("smoother", "overshoots up", "overshoots down", "worst case")]
+    for name in result.smoother.values:
+        runs = result.sel(smoother=name)
+        overshoots = [runs[metric].fillna(0) for metric in _DIRECTIONS]
+        worst = max(overshoots, key=lambda values: float(values.max()))
+        cell = worst.isel(worst.argmax(...))
+        case = f"{float(cell):.4g} {_DIRECTIONS[str(worst.name)]}{_where(worst, cell)}"
+        case = case if cell > 0 else "none"
+        if broken := int(runs.overshoot_up.isnull().sum()):
+            case += f"; NaN in {broken:,} runs"
+        rows.append((name, *(_share(values > threshold) for values in overshoots), case))
+
+    count = result.overshoot_up.size // result.sizes["smoother"]
+    what = "frame rate" if count == result.sizes["dt"] else "run"
+    heading = f"Share of {count:,} {what}{'s' * (count > 1)}"
+    if "fps" in result.coords and result.fps.notnull().all() and result.sizes["dt"] > 1:
+        heading += f" from {float(result.fps.min()):g} to {float(result.fps.max()):g} fps"
+    return f"{heading} that overshoot by more than {threshold:g}:\n\n{format_table(rows, '<>><')}"
+
+
+def _range_table(metric: "xr.DataArray") -> str:
+    rows = [(str(metric.name), "least", "most")]
+    for name in metric.smoother.values:
+        values = metric.sel(smoother=name)
+        if values.isnull().all():
+            rows.append((name, "NaN", "NaN"))
+            continue
+        cells = (values.isel(pick(...)) for pick in (values.argmin, values.argmax))
+        least, most = (f"{float(cell):.4g}{_where(values, cell)}" for cell in cells)
+        rows.append((name, least, most))
+    return format_table(rows, "<<<")
+
+
+def _draw(result: "xr.Dataset", metrics: tuple[str, ...], path: Path) -> str:
+    files.draw_off_screen()
+    try:
+        drawing = sd.plot.sweep(result, metrics)
+    except ValueError as error:  # the table stands, though the grid is too large to draw
+        return f"No picture: {str(error).partition(':')[0]}."
+    files.write_png(drawing, path)
+    return f"Saved the picture to {path.absolute()}"

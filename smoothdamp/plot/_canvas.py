@@ -1,0 +1,69 @@
+"""What all plots share: their axes, their colours and their result."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from .. import _checks
+
+# Mid-tones that can be read on white and on black. The dashes tell lines apart without colour.
+_COLOURS = ("#2b7bd6", "#e8590c", "#1a9e77", "#b455c9", "#b8860b", "#e0457b", "#1fa3b8", "#868e96")
+_DASHES = ("-", (0, (5, 1.5)), (0, (1, 1.2)), (0, (6, 1.5, 1, 1.5)), (0, (3, 3)))
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Drawing:
+    """What a plot drew: its `figure`, its `axes` in reading order, and its `artists` by label."""
+
+    axes: list[Axes]
+    artists: dict[str, Artist]
+
+    @property
+    def figure(self) -> Figure:
+        figure = self.axes[0].get_figure(root=True)
+        assert isinstance(figure, Figure)
+        return figure
+
+    def __repr__(self) -> str:
+        return f"<Drawing of {', '.join(self.artists)}>"
+
+    def _ipython_display_(self) -> None:
+        """A notebook shows the figure by itself, and needs no text beside it."""
+
+
+def series_style(index: int) -> dict[str, Any]:
+    return {"color": _COLOURS[index % len(_COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
+
+
+def panels(
+    ax: Any, rows: int, columns: int, size: tuple[float, float], **sharing: Any
+) -> list[Axes]:
+    """The caller's axes, or a new grid with `size` inches for the whole."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        figure = pyplot.figure(figsize=size, layout="constrained")
+        return list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+    given = list(np.ravel(np.array(ax, dtype=object)))
+    if not all(isinstance(axes, Axes) for axes in given):
+        raise TypeError(f"ax must be matplotlib Axes, or a list of them, not {_checks.show(ax)}")
+    if len(given) != rows * columns:
+        raise ValueError(f"this plot has {rows * columns} panels, but ax has {len(given)}")
+    return given
+
+
+def finish(ax: Axes, x_label: str, y_label: str) -> None:
+    ax.set(xlabel=x_label, ylabel=y_label)
+    ax.grid(alpha=0.25, linewidth=0.6)
+    ax.spines[["top", "right"]].set_visible(False)
+
+
+def legend_beside(ax: Axes, title: str | None = None) -> None:
+    """Outside the axes, the one place that no data can reach."""
+    ax.legend(
+        title=title, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, handlelength=2.8
+    )
