@@ -206,6 +206,8 @@ def key_cycle(store, keys, dts):
     lengths = map(store, (keys.positive, keys.neutral, keys.negative, keys.neutral))
     phases = itertools.cycle(zip(lengths, map(store, (1, 0, -1, 0)), strict=True))
     length, goal = next(phases)
+    # Kept finite, since instant keys (inf) during a pause (0) would otherwise be NaN.
+    change_velocity = store(min(keys.change_velocity, float(np.finfo(np.float32).max)))
     a = c = store(0)
     for dt in dts:
         yield a
@@ -213,7 +215,7 @@ def key_cycle(store, keys, dts):
             (length, goal), c = next(phases), store(0)
         if keys.snap and a * goal < 0:
             a = store(0)
-        r = store(store(keys.change_velocity) * dt)
+        r = store(change_velocity * dt)
         a = goal if abs(store(goal - a)) <= r else store(a + (r if goal >= a else -r))
         c = store(c + dt)
 
