@@ -17,10 +17,13 @@ class Smoother(NamedTuple):
 
     def check_limit(self, max_speed: Any) -> None:
         """Refuses a maximum speed that this smoother would silently ignore."""
-        if not self.limited and np.isfinite(_checks.real_array("max_speed", max_speed)).any():
+        if self.limited:
+            return
+        speeds = _checks.real_array("max_speed", max_speed)
+        if (limits := speeds[speeds != np.inf]).size:
             raise ValueError(
                 f"smoother {self.name!r} has no speed limit, so max_speed must be inf, "
-                f"not {_checks.show(np.min(max_speed))}"
+                f"not {_checks.show(limits[0])}"
             )
 
 

@@ -68,6 +68,10 @@ class Job:
         )
 
     @property
+    def dtype(self) -> type[np.floating[Any]]:
+        return PRECISIONS[self.groups["precision"].kind].dtype
+
+    @property
     def calls_python(self) -> bool:
         return _is_function(self.signal.kind)
 
@@ -89,7 +93,7 @@ class Job:
             times = signal.time - signal.time[0]
             scenario = scenario._replace(sample_times=times, sample_values=signal.values)
         if _is_function(signal):
-            function = functools.partial(_sample, self.signal_name, signal)
+            function = functools.partial(_sample, self.signal_name, signal, self.dtype)
             return scenario._replace(signal=_core.FUNCTION, function=function)
         return scenario._replace(signal=_core.CONSTANT if signal is float else signal._code)
 
@@ -153,10 +157,9 @@ def plan(settings: dict[str, Setting]) -> list[Job]:
         SMOOTHERS[job.groups["smoother"].kind].check_limit(
             job.groups["max_speed"].columns["max_speed"]
         )
-        dtype = PRECISIONS[job.groups["precision"].kind].dtype
-        if dtype is np.float32:
+        if job.dtype is np.float32:
             _check_float32_range(job)
-        _check_length(job, dtype)
+        _check_length(job)
     return jobs
 
 
@@ -181,15 +184,15 @@ def _check_float32_range(job: Job) -> None:
         raise ValueError(f"period must be above 0 in float32, not {smallest:g}")
 
 
-def _check_length(job: Job, dtype: type[np.floating[Any]]) -> None:
+def _check_length(job: Job) -> None:
     timing, path = job.groups["dt"], job.signal.kind
     shortest, longest = float(job.durations.min()), float(job.durations.max())
     _checks.number("duration", longest, _checks.SECONDS)
     _checks.frame_limit(longest, float(timing.columns["mean_dt"].min()))
 
     first = float(timing.columns["longest_first"].max())
-    stored = float(dtype(shortest)) if timing.kind is float else shortest
-    if stored <= float(dtype(first)) / 2:
+    stored = float(job.dtype(shortest)) if timing.kind is float else shortest
+    if stored <= float(job.dtype(first)) / 2:
         raise ValueError(
             f"a duration of {shortest:g} leaves a run with no frames, since dt can be {first:g}: "
             "it must be over half the first frame"
@@ -224,7 +227,9 @@ def _is_function(kind: object) -> bool:
     return callable(kind) and not isinstance(kind, type)
 
 
-def _sample(name: str, function: Callable[[Doubles], Any], times: Doubles) -> Doubles:
+def _sample(
+    name: str, function: Callable[[Doubles], Any], dtype: type[np.floating[Any]], times: Doubles
+) -> Doubles:
     """Calls a user's input or target for the core, and checks what it returns."""
     try:
         answer = function(times.copy())
@@ -241,9 +246,10 @@ def _sample(name: str, function: Callable[[Doubles], Any], times: Doubles) -> Do
             f"it returned shape {values.shape} for {len(times)} times"
         )
     values = np.full(times.shape, values, np.float64)
-    if not (finite := np.isfinite(values)).all():
+    if not (finite := np.abs(values) <= np.finfo(dtype).max).all():
         at = np.argmin(finite)
         raise ValueError(
-            f"the {name} function must return finite numbers, not {values[at]} at {times[at]:g} s"
+            f"the {name} function must return finite numbers that fit {dtype.__name__}, "
+            f"not {values[at]} at {times[at]:g} s"
         )
     return values

@@ -171,8 +171,8 @@ def _check_out(out: Any, dtype: np.dtype[Any]) -> None:
 
 def _spread_components(arguments: list[Any]) -> list[Any]:
     """Broadcasts along the components, which NumPy leaves undone: velocity=0 is a vector."""
-    named = dict(zip(_ARGUMENTS, arguments, strict=False))
-    shapes = {name: np.shape(named[name]) for name in _VECTOR_ARGUMENTS}
+    named = dict(zip(_ARGUMENTS, map(np.asarray, arguments), strict=False))
+    shapes = {name: named[name].shape for name in _VECTOR_ARGUMENTS}
     components = np.broadcast_shapes(*(shape[-1:] for shape in shapes.values()))
     if not components:
         raise ValueError("a vector needs an axis of components")

@@ -56,15 +56,18 @@ def coordinates(settings: dict[str, Setting], jobs: list[Job]) -> dict[str, Coor
             add("usual_dt" if field == "dt" else field, values, along=name)
 
     for name, values in _defaults(len(settings[signal].entries), jobs).items():
-        if name not in found and (values == values[0]).all():
-            add(name, values[:1], along=name)
-        elif name not in found:
-            add(name, values, along=signal)
+        if name not in found:
+            same = (values == values[0]).all()
+            add(name, values[:1] if same else values, along=name if same else signal)
+            found[name][2]["default_for"] = signal
     return found
 
 
 def _labels(name: str, entries: NDArray[Any] | list[Any]) -> NDArray[Any]:
     labels = entries if isinstance(entries, np.ndarray) else np.array(_names(entries))
+    if labels.dtype.kind == "f" and labels.itemsize not in (4, 8):  # pandas cannot index by these
+        labels = labels.astype(np.float64)
+    labels = labels.astype(labels.dtype.newbyteorder("="), copy=False)
     if len(labels) > 1 and not (labels[1:] > labels[:-1]).all():
         ordered = np.sort(labels)
         if (repeated := ordered[1:][ordered[1:] == ordered[:-1]]).size:
@@ -152,8 +155,7 @@ def scale_of(result: "xr.DataArray", dim: str) -> str | None:
         for name, values in result.coords.items()
         if values.dims == (dim,) and values.dtype.kind in "iuf" and np.isfinite(values).all()
     ]
-    # A duration or position along another dimension is only a default that came with its entry.
-    candidates = ["fps", dim, *(name for name in along if name not in ("duration", "position"))]
+    candidates = ["fps", dim, *(name for name in along if "default_for" not in result[name].attrs)]
     return next((name for name in candidates if name in along), None)
 
 

@@ -50,7 +50,8 @@ def replay(cell: "xr.Dataset | xr.DataArray", **overrides: Any) -> Trace:
         if name in overrides or name in unused:
             continue
         if name in cell.coords:
-            settings[name] = _setting(name, cell.coords[name].item())
+            if "default_for" not in cell[name].attrs:  # a default follows a new input or target
+                settings[name] = _setting(name, cell[name].item())
         elif name not in optional:
             raise ValueError(
                 f"cell has no coordinate {name!r}: select it from a sweep without drop=True, "

@@ -19,6 +19,9 @@ __all__ = ["Hitch", "Recorded", "Timing", "Unsteady", "VSync"]
 class Timing(Value):
     """The base of every timing."""
 
+    def __post_init__(self) -> None:
+        raise TypeError("Timing is only a base: use Unsteady, Hitch, VSync or Recorded")
+
     def frames(self, duration: float, seed: int = 0) -> Doubles:
         """The frame times of a run, in seconds, before a run's precision rounds them."""
         schedule = np.zeros(1, SCHEDULE)

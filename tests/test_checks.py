@@ -302,3 +302,14 @@ def test_a_vector_needs_components():
 def test_follow_names_the_argument_that_it_cannot_use(arguments, error, words):
     with refused(error, *words):
         sd.follow(**{"target": [0, 1], "smooth_time": 1, "dt": 0.02} | arguments)
+
+
+def test_a_function_may_not_leave_the_precisions_range():
+    with pytest.raises(ValueError, match="fit float32"):
+        sd.simulate(target=lambda time: time + 1e39)
+
+
+@pytest.mark.parametrize("max_speed", [-np.inf, np.nan])
+def test_no_max_speed_but_inf_is_ignored(max_speed):
+    with pytest.raises(ValueError, match="no speed limit"):
+        sd.smooth_damp(0, 1, 0, 1, max_speed, dt=0.1, smoother="book")

@@ -126,3 +126,9 @@ def test_a_misspelled_override_gets_the_nearest_name():
 def test_only_a_cell_can_be_replayed():
     with pytest.raises(TypeError, match="cell must be"):
         sd.replay({"dt": 0.02})
+
+
+def test_defaults_follow_a_target_that_is_replaced():
+    cell = sd.sweep(target=sd.inputs.Samples([0, 1], [3, 0]))
+    settings = sd.replay(cell, target=sd.inputs.Samples([0, 5], [1, 0])).settings
+    assert (settings["duration"], settings["position"]) == (5, 1)

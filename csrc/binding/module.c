@@ -110,7 +110,7 @@ static PyModuleDef definition = {
     .m_size = -1,
 };
 
-PyMODINIT_FUNC PyInit__core(void)
+PyMODINIT_FUNC PyInit__core(void) // NOLINT(misc-use-internal-linkage): Python looks it up
 {
     PyObject *module = PyModule_Create(&definition);
     if (module && fill_module(module) < 0) {

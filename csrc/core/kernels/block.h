@@ -19,8 +19,10 @@ enum {
 typedef real row[LANES];
 
 // Visits each vector of a row, unrolled so that an array of GROUPS vectors can live in registers.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare
 #define EACH_GROUP(group, at) \
     UNROLLED for (int group = 0, at = 0; group < GROUPS; group++, at += WIDTH)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // What the world does in a block, whoever follows. A run that has ended goes on unseen.
 typedef struct {
