@@ -19,6 +19,7 @@ __all__ = [
     "Step",
     "Trace",
     "backends",
+    "explore",
     "follow",
     "inputs",
     "plot",
@@ -35,6 +36,7 @@ __all__ = [
 if _TYPE_CHECKING:
     from . import inputs, plot, timing
     from ._catalog import backends, smoothers
+    from ._explore import explore
     from ._follow import follow
     from ._kernels import Step, smooth_damp, smooth_damp_angle, smooth_damp_vector
     from ._replay import replay
@@ -47,6 +49,7 @@ else:
         "Step": "_kernels",
         "Trace": "_trace",
         "backends": "_catalog",
+        "explore": "_explore",
         "follow": "_follow",
         "replay": "_replay",
         "simulate": "_simulate",

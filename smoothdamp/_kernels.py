@@ -20,6 +20,16 @@ class Step(NamedTuple):
     position: Any
     velocity: Any
 
+    def __repr__(self) -> str:
+        position, velocity = (
+            np.array2string(
+                np.asarray(values), threshold=12, edgeitems=2, floatmode="unique", separator=", "
+            )
+            for values in self
+        )
+        shape = f", shape={np.shape(self.position)}" if np.size(self.position) > 12 else ""
+        return " ".join(f"Step(position={position}, velocity={velocity}{shape})".split())
+
 
 class _Form(IntEnum):
     SCALAR = 0

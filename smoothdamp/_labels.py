@@ -11,6 +11,7 @@ from . import _checks, inputs, timing
 from ._catalog import SMOOTHERS
 from ._jobs import Job
 from ._settings import Setting
+from ._source import name_of
 from ._values import Recording, Value
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ def _names(entries: list[Any]) -> list[str]:
         if not callable(entry):
             names.append(str(entry))
             continue
-        name = str(getattr(entry, "__name__", type(entry).__name__))
+        name = name_of(entry)
         if not any(entry is other for other in namesakes[name]):
             namesakes[name].append(entry)
         rank = next(i for i, other in enumerate(namesakes[name], 1) if other is entry)

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _checks, _core
 from ._jobs import plan
-from ._settings import Signal, is_list, read_settings
+from ._settings import NAMES, Signal, is_list, read_settings
 from ._trace import Trace
 from .inputs import KeyCycle
 from .timing import Timing
@@ -67,7 +67,17 @@ def simulate(
     seed
         Chooses the frame times of a random timing.
     """
-    arguments = dict(locals())
+    return _play(dict(locals()))
+
+
+def resume(trace: Trace, **changes: Any) -> Trace:
+    """A run that starts where `trace` ended, for one who steers it live. Its clock starts anew."""
+    state = {"position": float(trace.end_position[-1]), "velocity": float(trace.end_velocity[-1])}
+    arguments = dict.fromkeys(NAMES) | trace.settings | state | changes
+    return _play(arguments, first_target=float(trace.target[-1]))
+
+
+def _play(arguments: dict[str, Any], first_target: float | None = None) -> Trace:
     for name, value in arguments.items():
         if is_list(value):
             advice = _INSTEAD_OF_A_LIST.get(name, "to try several, use sweep")
@@ -76,6 +86,8 @@ def simulate(
     settings = read_settings(arguments)
     (job,) = plan(settings)
     schedule, follower = job.schedules(), job.followers()
+    if first_target is not None:
+        follower["target"] = first_target
     used: dict[str, Any] = {
         name: entries.item() if isinstance(entries, np.ndarray) else entries[0]
         for name, (_, entries, _) in settings.items()

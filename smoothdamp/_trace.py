@@ -2,13 +2,20 @@
 
 import dataclasses
 import functools
+import numbers
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _checks
+from ._source import changed, name_of, words_for
+
 if TYPE_CHECKING:
     import pandas as pd
+
+    from .plot import Drawing
 
 Floats = NDArray[np.floating[Any]]
 
@@ -81,8 +88,85 @@ class Trace:
         columns = {name: getattr(self, name) for name in COLUMNS}
         return pd.DataFrame(columns).rename_axis("frame")
 
+    def inspect(self, at: float) -> "Row":
+        """One row: that of a frame if `at` is an int, or of a time in seconds if it is a float."""
+        at = _checks.unboxed(at)
+        if isinstance(at, numbers.Integral):
+            frame = _checks.integer("the frame to inspect", at, -len(self), len(self) - 1) % len(
+                self
+            )
+        else:
+            # The last frame may end a little before the duration.
+            end = max(float(self.end_time[-1]), self.settings["duration"])
+            within = _checks.Bounds(f"a frame (int) or a time (float) from 0 to {end:g} s", 0, end)
+            # Rounded frame times put a frame's start a hair after the time that one would type.
+            time = _checks.number("the moment to inspect", at, within) * (1 + 1e-7)
+            frame = int(np.searchsorted(self.time, time, side="right")) - 1
+        return Row({"frame": frame} | {name: getattr(self, name)[frame] for name in COLUMNS})
+
+    def plot(self, **options: Any) -> "Drawing":
+        """Draw the run. `plot.trace` has the options."""
+        from . import plot
+
+        return plot.trace(self, **options)
+
+    @np.errstate(all="ignore")
+    def _overshoots(self) -> Floats:
+        """How far each step ends outside the span from position to target; negative is downward."""
+        moved, past = self.end_position - self.position, -self.gap
+        outside: Floats = np.clip(0, np.minimum(moved, past), np.maximum(moved, past))
+        return outside
+
+    def _title(self) -> str:
+        shown = {"dt": self.settings["dt"]} | changed(self.settings)
+        words = (words_for(name, value) for name, value in shown.items())
+        return ", ".join([name_of(self.settings["smoother"]), *words])
+
     def __repr__(self) -> str:
-        return f"<Trace of {self.settings['smoother']}: {len(self):,} frames>"
+        overshoots = self._overshoots()
+        up, down = (np.clip(sign * overshoots, 0, None).sum(dtype=float) for sign in (1, -1))
+        stops = ", ".join(map(str, self.stops[:8])) or "none"
+        lines = {
+            "frames": f"{len(self):,} in {self.end_time[-1]:.4g} s",
+            "stops": stops + f", ... ({len(self.stops):,} in all)" * (len(self.stops) > 8),
+            "overshoot": f"{up + 0:.4g} up, {down + 0:.4g} down",
+            "peak speed": f"{np.abs(self.end_velocity).max():.4g}",
+            "ends at": f"{self.end_position[-1]:.6g}, {abs(self.gap[-1]):.4g} from the target",
+        }
+        if (broken := np.isnan(self.end_position) | np.isnan(self.end_velocity)).any():
+            lines["NaN"] = f"first after frame {broken.argmax()}"
+        return f"Trace of {self._title()}\n" + _aligned(lines)
 
 
 COLUMNS = tuple(field.name for field in dataclasses.fields(Trace))[1:]
+
+
+class Row(Mapping[str, Any]):
+    """One frame of a trace: ``row["gap"]``, or ``row.gap``."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.__dict__.update(values)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.__dict__[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.__dict__)
+
+    def __len__(self) -> int:
+        return len(self.__dict__)
+
+    def __repr__(self) -> str:
+        text = {
+            name: f"{value:.7g}" if "time" in name else str(value) for name, value in self.items()
+        }
+        return f"Frame {text.pop('frame')}\n" + _aligned(text)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+def _aligned(lines: dict[str, str]) -> str:
+    width = max(map(len, lines))
+    return "\n".join(f"  {name:<{width}}  {text}" for name, text in lines.items())

@@ -80,7 +80,7 @@ def test_options_reach_the_run(run, options, settings):
     assert float(row["final_position"]) == sd.simulate(**{"dt": 0.02} | settings).end_position[-1]
 
 
-@pytest.mark.parametrize("command", ["sweep"])
+@pytest.mark.parametrize("command", ["sweep", "trace"])
 def test_every_example_in_the_help_runs(run, command):
     status, out, _ = run(f"{command} --help")
     examples = re.findall(r"^  smoothdamp (.*)", out, re.MULTILINE)
@@ -88,6 +88,16 @@ def test_every_example_in_the_help_runs(run, command):
     assert len(examples) >= 3
     for example in examples:
         assert run(example)[::2] == (0, ""), example
+
+
+def test_trace_writes_every_frame_and_reads_one_out(run, tmp_path):
+    status, out, _ = run("trace --dt 0.01667 --inspect 80 --csv frames.csv")
+    written = np.array([row["end_position"] for row in read_csv("frames.csv")], np.float32)
+    assert status == 0
+    assert written.tolist() == sd.simulate(dt=0.01667).end_position.tolist()
+    assert re.search(r"stops +201\n", out)
+    assert re.search(r"Frame 80\n.* distance +0.0\n", out, re.DOTALL)
+    assert imread(tmp_path / "trace.png").std() > 0
 
 
 def test_a_grid_too_large_to_draw_still_gives_its_table(run, tmp_path):
@@ -122,6 +132,10 @@ def test_a_grid_too_large_to_draw_still_gives_its_table(run, tmp_path):
         ("sweep --png missing/a.png", "there is no folder"),
         ("sweep --csv .", "is a folder"),
         ("sweep --csv a --png a", "different files"),
+        ("trace unity gems", "one smoother"),
+        ("trace --fps 30:60", "use sweep"),
+        ("trace --inspect 999 --csv a.csv", "frame to inspect"),
+        ("trace --inspect soon", "not a frame"),
     ],
 )
 def test_bad_input_is_one_line_and_status_2(run, tmp_path, line, message):

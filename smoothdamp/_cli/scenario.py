@@ -4,7 +4,8 @@ import argparse
 import decimal
 import itertools
 import math
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -54,6 +55,10 @@ def _option(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def listing(title: str, names: Iterable[str]) -> str:
+    return textwrap.fill(f"{title}: {', '.join(names)}", 80, subsequent_indent="  ")
+
+
 def numbers(text: str) -> list[float]:
     """One number, a fraction, a list with commas, or FIRST:LAST[:STEP] with both ends."""
     try:
@@ -99,8 +104,8 @@ def _spelled(example: str) -> Callable[[str], list[Any]]:
     return parse
 
 
-def add_options(parser: argparse.ArgumentParser, default_fps: str) -> None:
-    many: dict[str, Any] = {"nargs": "+", "action": "extend"}
+def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool) -> None:
+    many: dict[str, Any] = {"nargs": "+", "action": "extend"} if several else {"action": "append"}
     numeric: dict[str, Any] = many | {"type": numbers, "metavar": "N"}
     parser.add_argument("smoothers", nargs="*", metavar="SMOOTHER", help="see below")
     parser.add_argument(
@@ -108,7 +113,7 @@ def add_options(parser: argparse.ArgumentParser, default_fps: str) -> None:
     )
 
     frames = parser.add_argument_group("frame times")
-    frames.add_argument("--fps", help=f"frame rates (default: {default_fps})", **numeric)
+    frames.add_argument("--fps", help=f"frames a second (default: {default_fps})", **numeric)
     frames.add_argument("--timing", choices=_TIMINGS, help="at those rates (default: steady)")
     for kind, (_, shaping) in _TIMINGS.items():
         for name, default in shaping.items():

@@ -5,7 +5,6 @@ An option that takes N takes several too, or a range FIRST:LAST[:STEP]; every co
 """
 
 import argparse
-import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,10 +26,10 @@ _DIRECTIONS = {"overshoot_up": "up", "overshoot_down": "down"}
 USAGE = "[SMOOTHER ...] [options]"
 SUMMARY = "measure smoothers across frame rates and timings"
 EXAMPLES = f"""\
-{textwrap.fill("smoothers: " + ", ".join(sd.smoothers()), 80, subsequent_indent="  ")}
+{scenario.listing("smoothers", sd.smoothers())}
   (default: {", ".join(_SMOOTHERS)})
 
-{textwrap.fill("metrics: " + ", ".join(METRICS), 80, subsequent_indent="  ")}
+{scenario.listing("metrics", METRICS)}
 
 examples:
   smoothdamp sweep
@@ -42,7 +41,7 @@ examples:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    scenario.add_options(parser, _FPS)
+    scenario.add_options(parser, _FPS, several=True)
     results = parser.add_argument_group("results")
     add = results.add_argument
     add("--seeds", type=int, metavar="N", help="runs of each random timing (default: 20)")

@@ -5,6 +5,8 @@ Each function draws on `ax` if given, else on a new figure, and returns a `Drawi
 """
 
 from ._canvas import Drawing
+from ._compare import Comparison, compare
 from ._sweep import sweep
+from ._trace import trace
 
-__all__ = ["Drawing", "sweep"]
+__all__ = ["Comparison", "Drawing", "compare", "sweep", "trace"]

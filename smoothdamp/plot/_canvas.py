@@ -1,6 +1,7 @@
 """What all plots share: their axes, their colours and their result."""
 
 import dataclasses
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import _checks
+from .._source import words_for
+from .._trace import Trace
+
+Traces = Sequence[Trace] | Mapping[str, Trace]
 
 # Mid-tones that can be read on white and on black. The dashes tell lines apart without colour.
 _COLOURS = ("#2b7bd6", "#e8590c", "#1a9e77", "#b455c9", "#b8860b", "#e0457b", "#1fa3b8", "#868e96")
@@ -35,8 +40,13 @@ class Drawing:
         """A notebook shows the figure by itself, and needs no text beside it."""
 
 
-def series_style(index: int) -> dict[str, Any]:
-    return {"color": _COLOURS[index % len(_COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
+def series_style(index: int, count: int = 1) -> dict[str, Any]:
+    """Later lines are thinner, so that lines that coincide all show."""
+    return {
+        "color": _COLOURS[index % len(_COLOURS)],
+        "linestyle": _DASHES[index % len(_DASHES)],
+        "linewidth": np.interp(index, [0, count - 1], [2.4, 1.2]) if count > 1 else 1.5,
+    }
 
 
 def panels(
@@ -67,3 +77,26 @@ def legend_beside(ax: Axes, title: str | None = None) -> None:
     ax.legend(
         title=title, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, handlelength=2.8
     )
+
+
+def labelled(traces: Any) -> dict[str, Trace]:
+    """The traces by label: their keys, or else the settings in which they differ."""
+    given = traces.values() if isinstance(traces, Mapping) else traces
+    runs = [traces] if isinstance(traces, Trace) else list(given) if np.iterable(given) else []
+    if not runs or not all(isinstance(run, Trace) for run in runs):
+        raise TypeError(f"traces must be a list or dict of Traces, not {_checks.show(traces)}")
+    if isinstance(traces, Mapping):
+        return dict(zip(map(str, traces), runs, strict=True))
+
+    first = runs[0].settings
+    names = dict.fromkeys(name for run in runs for name in run.settings)
+    differing = [n for n in names if any(run.settings.get(n) != first.get(n) for run in runs)]
+    labels = [
+        ", ".join(
+            words_for(n, run.settings[n]) for n in differing or ["smoother"] if n in run.settings
+        )
+        for run in runs
+    ]
+    if len(set(labels)) < len(labels):
+        labels = [f"{label} #{number}" for number, label in enumerate(labels, 1)]
+    return dict(zip(labels, runs, strict=True))

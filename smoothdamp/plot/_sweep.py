@@ -133,13 +133,10 @@ def _draw_lines(metrics: list[xr.DataArray], x: str | None, others: list[str], a
 
 
 def _draw_curve(ax: Axes, line: xr.DataArray, scale: str, index: int, count: int) -> list[Artist]:
-    style = series_style(index)
+    style = series_style(index, count)
     along = line[scale].values
-    # Later lines are thinner, so that those that coincide, often at 0, all show.
-    width = np.interp(index, [0, max(count - 1, 1)], [2.4 if count > 1 else 1.5, 1.2])
     median = _over_seeds(line, "median").values
     look: dict[str, Any] = style | {
-        "lw": width,
         "marker": _MARKERS[index % 5] if len(along) <= 24 else None,
     }
     if _flips(median):  # the strokes between the points would hide the points, and all else

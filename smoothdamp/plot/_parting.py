@@ -1,0 +1,77 @@
+"""Where two runs part ways."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._trace import Trace
+
+
+class Parting(NamedTuple):
+    """Where a run leaves the one that it is compared with."""
+
+    time: float | None  # None if it never does
+    guards: tuple[str, ...]  # the labels of the runs whose guard fired there
+    distance: float  # the farthest apart that their positions get
+    distance_time: float
+
+    def __str__(self) -> str:
+        if self.time is None:
+            return f"stays within {self.distance:.3g}" if self.distance else "moves the same"
+        cause = (
+            f"the guard of {' and '.join(self.guards)} fired" if self.guards else "no guard fired"
+        )
+        extent = (
+            "a position turns NaN"
+            if np.isnan(self.distance)
+            else f"up to {self.distance:.3g} apart"
+        )
+        return f"parts at {self.time:.4g} s, where {cause}; {extent}"
+
+
+@np.errstate(all="ignore")
+def find_parting(pair: dict[str, Trace], tolerance: float | None) -> Parting:
+    first, second = pair.values()
+    frames = min(len(first), len(second))
+    in_step = np.allclose(first.dt[:frames], second.dt[:frames], rtol=1e-6, atol=0)
+    if in_step:
+        time, here, there = first.end_time[:frames], first.end_position, second.end_position
+        here, there = here[:frames].astype(float), there[:frames]
+    else:
+        time = np.union1d(first.end_time, second.end_time)
+        time = time[time <= min(first.end_time[-1], second.end_time[-1])]
+        here, there = (_position_at(time, run) for run in (first, second))
+    alike = (here == there) | (np.isnan(here) & np.isnan(there))
+    apart = np.where(alike, 0, abs(here - there))
+
+    if tolerance is None:
+        # Runs on different frames cannot agree to better than the way covered in one.
+        strides = np.concatenate([abs(run.end_position - run.position) for run in pair.values()])
+        tolerance = np.max(strides, where=np.isfinite(strides), initial=0) * (
+            0.01 if in_step else 1
+        )
+    farthest = int(apart.argmax())
+    extent = float(apart[farthest]), float(time[farthest])
+    if (apart <= tolerance).all():
+        return Parting(None, (), *extent)
+
+    parted = int(np.argmin(apart <= tolerance))
+    closing = np.flatnonzero(np.diff(apart[: parted + 1], prepend=0) <= 0)
+    widening_since = time[closing[-1]] if closing.size else 0.0
+    fired = {label: _last_guard(run, widening_since, time[parted]) for label, run in pair.items()}
+    causes = {label: when for label, when in fired.items() if when is not None}
+    return Parting(float(min(causes.values(), default=time[parted])), tuple(causes), *extent)
+
+
+def _position_at(time: NDArray[Any], run: Trace) -> NDArray[Any]:
+    known = np.append(0, run.end_time), np.append(run.position[0], run.end_position)
+    position: NDArray[Any] = np.interp(time, *known)
+    return position
+
+
+def _last_guard(run: Trace, since: float, until: float) -> float | None:
+    """The end of the last frame between those times in which the guard stopped a motion."""
+    within = (run.end_time >= since - 2 * run.dt) & (run.time < until)
+    frames = np.flatnonzero(within & run.guard & (run.velocity != 0))
+    return float(run.end_time[frames[-1]]) if frames.size else None

@@ -1,0 +1,46 @@
+"""Fewer points for a long run, with the same picture."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Several to a pixel, even on a large figure.
+_BUCKETS = 4000
+
+
+def _bucket_size(count: int) -> int:
+    return 1 if count <= 4 * _BUCKETS else -(-count // _BUCKETS)
+
+
+def _in_buckets(values: NDArray[Any], size: int) -> NDArray[Any]:
+    return np.pad(values, (0, -len(values) % size), mode="edge").reshape(-1, size)
+
+
+def outline(time: NDArray[Any], values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The ends, and each bucket's lowest and highest point, so that no spike is lost."""
+    size = _bucket_size(len(values))
+    if size == 1:
+        return time, values
+    buckets = _in_buckets(values, size)
+    missing = np.isnan(buckets)
+    chosen = [
+        np.where(missing, np.inf, buckets).argmin(axis=1),
+        np.where(missing, -np.inf, buckets).argmax(axis=1),
+        missing.argmax(axis=1),
+    ]
+    kept = (np.array(chosen) + size * np.arange(len(buckets))).ravel()
+    kept = np.union1d(kept[kept < len(values)], [0, len(values) - 1])
+    return time[kept], values[kept]
+
+
+def sparse(frames: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+    """The first of these frames in each bucket of a run of `count` frames."""
+    return frames[np.unique(frames // _bucket_size(count), return_index=True)[1]]
+
+
+def stretches(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The first and last frame of each unbroken stretch of true flags."""
+    size = _bucket_size(len(flags))
+    edges = np.diff(_in_buckets(flags, size).any(axis=1), prepend=False, append=False)
+    return np.minimum(np.flatnonzero(edges).reshape(-1, 2) * size - [0, 1], len(flags) - 1)

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import smoothdamp as sd
+
+
+def test_runs_are_labelled_by_what_differs_and_drawn_as_on_screen():
+    runs = [sd.simulate(dt=1 / 30), sd.simulate("gems", dt=1 / 60)]
+    artists = sd.plot.compare(runs, ["position", "gap"]).artists
+    for label, run in zip(["unity, 30 fps", "gems, 60 fps"], runs, strict=True):
+        assert_array_equal(
+            artists[f"position: {label}"].get_data(), [run.end_time, run.end_position]
+        )
+        assert_array_equal(artists[f"gap: {label}"].get_ydata(), run.gap)
+
+
+def test_smoothers_part_at_the_frame_where_one_guard_fires():
+    gems, unity = (sd.simulate(name, dt=0.03333) for name in ("gems", "unity"))
+    comparison = sd.plot.compare([gems, unity])
+    parting = comparison.partings["unity"]
+    assert (parting.time, parting.guards) == (unity.time[42], ("unity",))
+    assert parting.distance == pytest.approx(abs(gems.end_position - unity.end_position).max())
+    assert comparison.artists["unity parts"].get_xdata()[0] == parting.time
+    assert "the guard of unity fired" in comparison.axes[0].get_title("left")
+
+
+def test_frame_rates_part_at_the_guard_that_only_one_of_them_trips():
+    runs = {"slow": sd.simulate(dt=0.03333), "fast": sd.simulate(dt=0.01667)}
+    parting = sd.plot.compare(runs).partings["fast"]
+    assert (parting.time, parting.guards) == (runs["slow"].time[42], ("slow",))
+
+
+def test_runs_can_part_without_a_guard():
+    runs = [sd.simulate(target=1, smooth_time=time) for time in (0.5, 1)]
+    parting = sd.plot.compare(runs, tolerance=0.1).partings["smooth_time 1"]
+    first = np.argmax(abs(runs[0].end_position - runs[1].end_position) > 0.1)
+    assert (parting.time, parting.guards) == (runs[0].end_time[first], ())
+
+
+def test_rounding_alone_is_no_parting():
+    runs = [sd.simulate(precision=name) for name in ("float32", "mono")]
+    parting = sd.plot.compare(runs).partings["mono"]
+    assert parting.time is None
+    assert 0 < parting.distance < 1e-4
+
+
+def test_a_nan_is_a_parting():
+    paused = sd.timing.Recorded([0, 0.02])
+    runs = [sd.simulate(name, dt=paused) for name in ("unity_6_3", "unity")]
+    assert "turns NaN" in repr(sd.plot.compare(runs))
+
+
+@pytest.mark.parametrize("traces", [[], [1, 2], "unity", [sd.simulate()]])
+def test_it_needs_two_traces(traces):
+    with pytest.raises((TypeError, ValueError), match="traces must"):
+        sd.plot.compare(traces)
