@@ -4,9 +4,10 @@ Each function draws on `ax` if given, else on a new figure, and returns a `Drawi
 ``show`` or changes matplotlib's settings.
 """
 
+from ._animate import Movie, animate
 from ._canvas import Drawing
 from ._compare import Comparison, compare
 from ._sweep import sweep
 from ._trace import trace
 
-__all__ = ["Comparison", "Drawing", "compare", "sweep", "trace"]
+__all__ = ["Comparison", "Drawing", "Movie", "animate", "compare", "sweep", "trace"]
