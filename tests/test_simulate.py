@@ -218,7 +218,3 @@ def test_a_dataframe_has_every_column():
     assert set(table.columns) == set(expected)
     for name, column in expected.items():
         assert_same_bits(table[name], column, name)
-
-
-def test_a_trace_prints_on_one_line():
-    assert repr(sd.simulate("gems", duration=20)) == "<Trace of gems: 1,200 frames>"

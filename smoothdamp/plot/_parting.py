@@ -71,7 +71,8 @@ def _position_at(time: NDArray[Any], run: Trace) -> NDArray[Any]:
 
 
 def _last_guard(run: Trace, since: float, until: float) -> float | None:
-    """The end of the last frame between those times in which the guard stopped a motion."""
+    """The end of the last frame between those times in which the guard changed the motion."""
     within = (run.end_time >= since - 2 * run.dt) & (run.time < until)
-    frames = np.flatnonzero(within & run.guard & (run.velocity != 0))
+    changed = (run.end_velocity != run.velocity) & ~np.isnan(run.velocity)
+    frames = np.flatnonzero(within & run.guard & changed)
     return float(run.end_time[frames[-1]]) if frames.size else None

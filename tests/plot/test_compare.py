@@ -47,7 +47,7 @@ def test_rounding_alone_is_no_parting():
 
 def test_a_nan_is_a_parting():
     paused = sd.timing.Recorded([0, 0.02])
-    runs = [sd.simulate(name, dt=paused) for name in ("unity_6_3", "unity")]
+    runs = [sd.simulate(name, dt=paused, target=sd.inputs.Sine(1)) for name in ("unity_6_3", "unity")]
     assert "turns NaN" in repr(sd.plot.compare(runs))
 
 
