@@ -1,0 +1,93 @@
+"""The panel's graph of one run, with its read-out and the call that repeats it."""
+
+import html
+from typing import Any
+
+import ipywidgets as widgets
+
+from .. import plot
+from .._simulate import simulate
+from .._source import call_of
+from .._trace import Trace
+from .controls import Controls, flowing, switch
+from .screen import Screen
+
+_TRACES = ("distance", "velocity", "input", "position", "target")
+_READ_OUT = ("time", "dt", "input", "position", "velocity", "target", "distance", "gap", "guard")
+_MOST_STOPS = 12
+
+
+class Graph:
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self.screen = Screen(height=3.7)
+        self._axes = self.screen.figure.add_axes((0.085, 0.13, 0.67, 0.75))
+        self._switches = {name: switch(name.title(), True) for name in _TRACES}
+        self._switches |= {"gap": switch("Gap", False), "marks": switch("Marks", True)}
+        self._inspecting = switch("Inspect", True)
+        self._frame = widgets.IntSlider(description="Frame", layout={"flex": "1 1 240px"})
+        self._frame.style.description_width = "initial"
+        self.fields = {box.description: box for box in self._switches.values()}
+        self.fields |= {"Inspect": self._inspecting, "Frame": self._frame}
+        self._stops, self._read_out, self._call = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.top = widgets.VBox(
+            [self.screen.widget, flowing(*self.fields.values()), self._read_out, self._stops]
+        )
+        self.bottom = self._call
+
+    def redraw(self) -> None:
+        trace = simulate(**self._controls.run())
+        width = self._controls.width()
+        self._frame.max = len(trace) - 1
+        self._frame.disabled = not self._inspecting.value
+        frame = self._frame.value if self._inspecting.value else None
+        shown = {name: box.value for name, box in self._switches.items()}
+        self._wipe()
+        plot.trace(trace, **shown, width=width, inspect=frame, ax=self._axes)
+        if self._axes.get_title().count("\n") > 1:  # no room; the controls say the rest
+            self._axes.title.set_text(trace.settings["smoother"])
+        self.screen.canvas.draw()
+        self.screen.send()
+        self._stops.value = _stops(trace)
+        self._read_out.value = "" if frame is None else _read_out(trace, frame)
+        self._call.value = (
+            '<code title="Click to select" style="user-select: all; white-space: pre-wrap">'
+            f"{html.escape(call_of(trace.settings))}</code>"
+        )
+
+    def _wipe(self) -> None:
+        """Faster than `clear`, after which every tick would be built again."""
+        axes = self._axes
+        for artist in (
+            *axes.lines,
+            *axes.collections,
+            *axes.patches,
+            *axes.texts,
+            axes.get_legend(),
+        ):
+            if artist is not None:
+                artist.remove()
+        axes.relim()
+        axes.autoscale()
+
+
+def _stops(trace: Trace) -> str:
+    listed = ", ".join(map(str, trace.stops[:_MOST_STOPS])) or "none"
+    more = len(trace.stops) - _MOST_STOPS
+    return f"<b>Stops: {listed}{f' and {more:,} more' if more > 0 else ''}</b>"
+
+
+def _read_out(trace: Trace, frame: int) -> str:
+    row = trace.inspect(frame)
+    cells = "".join(
+        f'<div style="min-width: 96px"><span style="opacity: 0.7">{name}</span><br>'
+        f"{_cell(name, row[name])}</div>"
+        for name in _READ_OUT
+    )
+    return f'<div style="display: flex; flex-wrap: wrap; line-height: 1.4">{cells}</div>'
+
+
+def _cell(name: str, value: Any) -> str:
+    if name == "guard":
+        return "fired" if value else "no"
+    return f"{value:.6g}{' s' if name in ('time', 'dt') else ''}"

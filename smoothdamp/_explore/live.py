@@ -1,0 +1,141 @@
+"""The panel's live mode: the user steers, and smoothers follow side by side."""
+
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.lines import Line2D
+
+from .._catalog import SMOOTHERS
+from .._simulate import simulate
+from ..plot._canvas import finish, series_style
+from ..timing import Timing
+from .controls import Controls, flowing, switch
+from .screen import Screen
+from .session import MEMORY, Session
+
+TICK = 0.05  # seconds
+_MOST_TICKS = 10  # after a stall, skip ahead no further than this
+_TIMING_LOOP = 60.0  # seconds of frame times, which then repeat
+_OPENING = ("gems", "unity", "moving_target")
+_KEYS = {"Down": -1.0, "Let go": 0.0, "Up": 1.0}
+
+
+class Live:
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self.session = Session()
+        self.screen = Screen(height=3.7)
+        self.fields = {name: switch(name, name in _OPENING) for name in SMOOTHERS}
+        self._followers: list[dict[str, Any]] = []
+        self._lines: dict[str, tuple[Line2D, Line2D, Line2D]] = {}
+
+        # The browser keeps time, so nothing runs on once the page is closed.
+        self.clock = widgets.Play(max=2**31 - 1, interval=TICK * 1000, layout={"display": "none"})
+        running = widgets.ToggleButton(description="Run", icon="play", layout={"width": "80px"})
+        widgets.link((self.clock, "playing"), (running, "value"))
+        self.restart_button = widgets.Button(description="Restart", layout={"width": "80px"})
+        self._input = widgets.FloatSlider(
+            min=-1, max=1, step=0.05, description="Input", layout={"flex": "1 1 240px"}
+        )
+        steering = flowing(*map(self._key, _KEYS), self._input, running, self.restart_button)
+        self.top = widgets.VBox(
+            [self.screen.widget, steering, flowing(*self.fields.values()), self.clock]
+        )
+
+    def _key(self, label: str) -> Any:
+        button = widgets.Button(description=label, layout={"width": "80px"})
+        button.on_click(lambda _: setattr(self._input, "value", _KEYS[label]))
+        return button
+
+    def restart(self) -> None:
+        self.session = Session()
+        self._input.value = 0
+
+    def redraw(self) -> None:
+        """Takes up the settings. Followers keep their state, unless others join or leave."""
+        self._followers = []
+        names = [name for name, box in self.fields.items() if box.value]
+        if not names:
+            raise ValueError("tick at least one smoother to follow the input")
+        followers = [self._controls.follower(name) for name in names]
+        for follower in followers:
+            simulate(**follower, duration=TICK)  # a bad setting is refused now, even while paused
+        clock = self._controls.clock(_TIMING_LOOP)
+        dt = clock["dt"]
+        self._frame_times = (
+            dt.frames(_TIMING_LOOP, clock["seed"]) if isinstance(dt, Timing) else np.array([dt])
+        )
+        if names != list(self._lines):
+            self.session = Session()
+        self._lay_out(names, self._controls.width())
+        self._followers = followers
+        self._paint(afresh=True)
+
+    def tick(self, ticks: int) -> None:
+        if self._followers and ticks > 0:
+            seconds = min(ticks, _MOST_TICKS) * TICK
+            self.session.advance(seconds, self._input.value, self._frame_times, self._followers)
+            self._paint(afresh=False)
+
+    def _lay_out(self, names: list[str], width: float) -> None:
+        figure = self.screen.figure
+        figure.clear()
+        self._past = past = figure.add_axes((0.085, 0.14, 0.55, 0.8), xlim=(-MEMORY, 0))
+        lanes = figure.add_axes((0.65, 0.14, 0.125, 0.8), sharey=past)
+        finish(past, "time before now (s)", "position (units)")
+        lanes.set(xlim=(-0.6, len(names) - 0.4), xticks=[], xlabel="now")
+        lanes.tick_params(left=False, labelleft=False)
+        lanes.spines[["left", "top", "right"]].set_visible(False)
+        self._lines = {}
+        for lane, name in enumerate(names):
+            style: dict[str, Any] = series_style(lane) | {"linewidth": width}
+            marker: dict[str, Any] = {"color": style["color"], "linestyle": "", "animated": True}
+            lanes.axvline(lane, color="grey", alpha=0.25, linewidth=0.6)
+            self._lines[name] = (
+                past.plot([], [], **style, label=name, animated=True)[0],
+                lanes.plot([lane], [0], marker="o", markersize=9, **marker)[0],
+                lanes.plot([lane], [0], marker="_", markersize=20, markeredgewidth=2, **marker)[0],
+            )
+        key = [
+            Line2D([], [], color="grey", linestyle="", marker=marker, markeredgewidth=2, label=name)
+            for marker, name in (("o", "position"), ("_", "target"))
+        ]
+        legend = figure.legend(
+            handles=[*past.lines, *key],
+            loc="upper left",
+            bbox_to_anchor=(0.78, 0.96),
+            frameon=False,
+        )
+        for sample in legend.get_lines():
+            sample.set_animated(False)
+
+    def _paint(self, afresh: bool) -> None:
+        """Axes and text take most of a drawing's time, so they are kept until the scale changes."""
+        heights = []
+        for name, (trail, body, goal) in self._lines.items():
+            time, position, target = self.session.path(name)
+            trail.set_data(time, position)
+            body.set_ydata(position[-1:])
+            goal.set_ydata(target[-1:])
+            heights += [position, target[-1:]]
+        canvas = self.screen.canvas
+        if self._rescale(np.concatenate(heights), afresh):
+            canvas.draw()
+            self._background = canvas.copy_from_bbox(self.screen.figure.bbox)
+        canvas.restore_region(self._background)
+        for lines in self._lines.values():
+            for line in lines:
+                self.screen.figure.draw_artist(line)
+        self.screen.send()
+
+    def _rescale(self, heights: Any, afresh: bool) -> bool:
+        finite = heights[np.abs(heights) < 1e300]
+        low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
+        room = max(0.4 * (high - low), 3.0, 1e-6 * abs(high))
+        bottom, top = self._past.get_ylim()
+        edge = 0.03 * (top - bottom)
+        if not afresh and bottom + edge < low and high < top - edge and top - bottom < 10 * room:
+            return False
+        self._past.set_ylim(low - room, high + room)
+        return True

@@ -1,0 +1,116 @@
+"""Puts the controls, the graph and live mode together, and redraws when any of them changes."""
+
+import contextlib
+import html
+from collections.abc import Iterator
+from typing import Any
+
+import ipywidgets as widgets
+
+from .controls import Controls, flowing, set_visible
+from .graph import Graph
+from .live import Live
+from .presets import OPENING, PRESETS, START
+
+_CUSTOM = "Your own settings"
+_STYLE = "<style>.smoothdamp-stale { opacity: 0.4 }</style>"
+
+
+class Panel:
+    def __init__(self) -> None:
+        self._busy = False
+        self._controls = Controls()
+        self._graph, self._live = Graph(self._controls), Live(self._controls)
+        self._mode = widgets.ToggleButtons(
+            options=["Graph", "Live"], style={"button_width": "80px"}
+        )
+        self._preset = widgets.Dropdown(
+            options=[_CUSTOM, *PRESETS], description="Preset", layout={"width": "380px"}
+        )
+        self._message = widgets.HTML(layout={"min_height": "28px"})
+        self.widget = widgets.VBox(
+            [
+                flowing(self._mode, self._preset),
+                self._graph.top,
+                self._live.top,
+                self._message,
+                self._controls.widget,
+                self._graph.bottom,
+                widgets.HTML(_STYLE, layout={"display": "none"}),
+            ],
+            layout={"max_width": "1000px"},
+        )
+
+        for part in (self._controls, self._graph, self._live):
+            for field in part.fields.values():
+                field.observe(self._redraw, "value")
+        self._mode.observe(self._change_mode, "value")
+        self._preset.observe(self._load_preset, "value")
+        self._live.clock.observe(self._tick, "value")
+        self._live.restart_button.on_click(self._restart)
+        self._preset.value = OPENING
+
+    @contextlib.contextmanager
+    def _quietly(self) -> Iterator[None]:
+        """Changes that the panel makes to its own controls start no further redraw."""
+        self._busy = True
+        try:
+            yield
+        finally:
+            self._busy = False
+
+    def _load_preset(self, _: object) -> None:
+        if self._busy or self._preset.value == _CUSTOM:
+            return
+        preset = PRESETS[self._preset.value]
+        with self._quietly():
+            for label in START:
+                self._controls.fields[label].value = preset[label]
+            frame = self._graph.fields["Frame"]
+            frame.max = max(frame.max, preset["Inspect"])
+            frame.value = preset["Inspect"]
+        self._redraw()
+
+    def _change_mode(self, _: object) -> None:
+        self._live.clock.playing = self._mode.value == "Live"
+        self._redraw()
+
+    def _restart(self, _: object) -> None:
+        self._live.restart()
+        self._redraw()
+
+    def _redraw(self, _: object = None) -> None:
+        if self._busy:
+            return
+        live = self._mode.value == "Live"
+        with self._quietly():
+            self._forget_an_altered_preset()
+            self._controls.show_what_applies(live)
+            set_visible(self._live.top, live)
+            for part in (self._preset, self._graph.top, self._graph.bottom):
+                set_visible(part, not live)
+            try:
+                (self._live if live else self._graph).redraw()
+            except ValueError as problem:
+                self._report(str(problem))
+            else:
+                self._report("")
+
+    def _tick(self, change: Any) -> None:
+        try:
+            self._live.tick(change.new - change.old)
+        except ValueError as problem:
+            self._report(str(problem))
+
+    def _forget_an_altered_preset(self) -> None:
+        preset = PRESETS.get(self._preset.value)
+        if preset and any(self._controls.fields[label].value != preset[label] for label in START):
+            self._preset.value = _CUSTOM
+
+    def _report(self, problem: str) -> None:
+        """The last good picture stays, faded, so that the controls do not move under the mouse."""
+        style = "border-left: 4px solid #e03131; padding-left: 8px"
+        alert = f'<div role="alert" style="{style}">{html.escape(problem)}</div>'
+        self._message.value = alert if problem else ""
+        for view in (self._graph.top, self._graph.bottom, self._live.screen.widget):
+            (view.add_class if problem else view.remove_class)("smoothdamp-stale")

@@ -1,0 +1,275 @@
+"""The explorer, worked through its widgets with no browser."""
+
+import html
+import io
+import re
+import subprocess
+import sys
+
+import ipywidgets as widgets
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from PIL import Image
+
+import smoothdamp as sd
+from smoothdamp._explore.panel import Panel
+from smoothdamp._explore.presets import PRESETS
+from smoothdamp._explore.session import MEMORY
+
+
+def visible(widget):
+    if widget.layout.display != "none":
+        yield widget
+        for child in getattr(widget, "children", ()):
+            yield from visible(child)
+
+
+class User:
+    """Finds controls by their labels, and reads what is on show."""
+
+    def __init__(self):
+        self.panel = Panel()
+
+    def all(self, kind):
+        return [widget for widget in visible(self.panel.widget) if isinstance(widget, kind)]
+
+    def row(self, label):
+        (row,) = (row for row in self.all(widgets.HBox) if row.children[0].value == label)
+        return row.children
+
+    def control(self, label):
+        named = [each for each in self.all(object) if getattr(each, "description", "") == label]
+        return named[0] if named else self.row(label)[-1]
+
+    def set(self, settings):
+        for label, value in settings.items():
+            self.control(label).value = value
+
+    def mode(self, name):
+        self.all(widgets.ToggleButtons)[0].value = name
+
+    def wait(self, ticks):
+        for _ in range(ticks):
+            self.panel._live.clock.value += 1
+
+    def text(self, pattern):
+        page = "\n".join(widget.value for widget in self.all(widgets.HTML))
+        return html.unescape(found[1]) if (found := re.search(pattern, page)) else None
+
+    def message(self):
+        return self.text('role="alert".*?>(.*?)</div>')
+
+    def pasted(self):
+        return eval(self.text("<code.*?>(.*?)</code>"), {"sd": sd})
+
+    def picture(self):
+        return self.all(widgets.Image)[0].value
+
+    def lines(self):
+        return {line.get_label(): line for line in self.panel._graph.screen.figure.axes[0].lines}
+
+    def path(self, smoother):
+        return self.panel._live._lines[smoother][0].get_ydata()
+
+
+@pytest.fixture
+def user():
+    yield User()
+    widgets.Widget.close_all()
+
+
+def test_it_opens_on_a_picture_that_pyplot_will_not_show_again():
+    before = pyplot.get_fignums()
+    (image,) = (each for each in visible(sd.explore()) if isinstance(each, widgets.Image))
+    assert Image.open(io.BytesIO(image.value)).size == (960, 370)
+    assert pyplot.get_fignums() == before
+
+
+def test_without_ipywidgets_it_says_what_to_install():
+    script = "import sys; sys.modules['ipywidgets'] = None; import smoothdamp as sd; sd.explore()"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert re.match(r"ImportError: .*pip install .*\[notebook\]", result.stderr.splitlines()[-1])
+
+
+def test_doubling_the_frame_rate_loses_a_stop(user):
+    assert user.text("Stops: (.*?)<") == "42, 104"
+    user.row("Delta Time")[1].value = 0.01667
+    assert user.control("Delta Time").value == "0.01667"
+    assert user.text("Stops: (.*?)<") == "201"
+
+
+def test_presets_stop_where_the_reference_runs_do(user):
+    stops = []
+    for name in PRESETS:
+        user.set({"Preset": name})
+        assert (user.control("Preset").value, user.message()) == (name, None)
+        stops.append(user.text("Stops: (.*?)<"))
+    assert stops[:7] == ["none", "42, 104", "201", "81, 201", "42, 73", "none", "81, 141"]
+    assert stops[8] == "83, 144"
+    user.set({"Preset": "Snapping to the target makes a jump"})
+    assert np.diff(user.pasted().position)[82] == pytest.approx(-0.079, abs=5e-5)
+
+
+def test_a_preset_is_one_redraw_and_can_be_chosen_again_after_a_change(user):
+    pictures = []
+    user.all(widgets.Image)[0].observe(pictures.append, "value")
+    user.set({"Preset": "Holding still makes none"})
+    assert len(pictures) == 1
+    user.set({"Time": "0.2"})
+    assert user.control("Preset").value == "Your own settings"
+    user.set({"Preset": "Holding still makes none"})
+    assert user.picture() == pictures[0].new
+
+
+def test_a_picture_keeps_nothing_of_the_one_before(user):
+    first = user.picture()
+    user.set({"Smoothing": "gems", "Speed": "90", "Time": "12"})
+    assert user.picture() != first
+    user.set({"Preset": "Unity at 30 fps stops both ways"})
+    assert user.picture() == first
+
+
+def test_every_control_reaches_the_run_and_the_call_repeats_what_is_drawn(user):
+    user.set({"Smoothing": "zero_check", "Targeting": "absolute", "Precision": "float64"})
+    user.set({"Smooth Time": "0.3", "Max Speed": "inf", "Speed": "50", "Delta Time": "1/50"})
+    user.set({"Time": "2", "Positive": "0.5", "Negative": "0.4", "Neutral": "0.1", "Width": "3"})
+    user.set({"Input Change Velocity": "7"})
+    expected = sd.simulate(
+        "zero_check",
+        targeting="absolute",
+        precision="float64",
+        smooth_time=0.3,
+        speed=50,
+        dt=0.02,
+        duration=2,
+        input=sd.inputs.KeyCycle(0.5, 0.4, 0.1, 7),
+    )
+    assert user.pasted().settings == expected.settings
+    np.testing.assert_array_equal(user.lines()["position"].get_ydata(), expected.position)
+    assert user.lines()["position"].get_linewidth() == 3
+
+
+TIMINGS = [
+    ({"Frame Timing": "unsteady", "Spread": "0.5"}, sd.timing.Unsteady(0.01, 0.03)),
+    ({"Frame Timing": "hitch", "Hitch Every": "0.5"}, sd.timing.Hitch(0.02, 0.5, 0.1)),
+    ({"Frame Timing": "vsync", "Missed Share": "0.2"}, sd.timing.VSync(50, 0.2)),
+]
+
+
+@pytest.mark.parametrize(("settings", "timing"), TIMINGS)
+def test_a_frame_timing_is_built_around_delta_time(user, settings, timing):
+    user.set({"Delta Time": "0.02"} | settings)
+    assert user.pasted().settings["dt"] == timing
+    np.testing.assert_array_equal(user.lines()["position"].get_xdata(), user.pasted().time)
+
+
+def test_a_smoother_with_no_speed_limit_greys_that_control(user):
+    user.set({"Smoothing": "book"})
+    assert user.message() is None
+    assert user.control("Max Speed").disabled
+
+
+def test_switches_take_lines_away_and_add_them(user):
+    user.set({"Distance": False, "Input": False, "Target": False, "Gap": True})
+    user.set({"Marks": False, "Inspect": False})
+    assert set(user.lines()) == {"velocity", "position", "gap"}
+
+
+def test_the_read_out_follows_the_frame_and_stays_inside_the_run(user):
+    def reading(name):
+        return user.text(f">{name}</span><br>(.*?)<")
+
+    user.set({"Frame": 41})
+    assert reading("guard") == "fired"
+    user.set({"Frame": 100, "Time": "1"})
+    assert user.control("Frame").value == 29
+    assert reading("guard") == "no"
+    assert float(reading("position")) == pytest.approx(user.pasted().position[29], rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "message"),
+    [
+        ("Delta Time", "0", "Delta Time must be a positive number"),
+        ("Delta Time", "1/0", "Delta Time must be a number"),
+        ("Delta Time", "1e-7", "limit is 1,000,000"),
+        ("Smooth Time", "-1", "smooth_time must be"),
+        ("Speed", "<b>fast", "not '<b>fast'"),
+        ("Time", "nan", "Time must be a number"),
+        ("Width", "0", "Width must be from"),
+    ],
+)
+def test_a_bad_setting_is_a_message_until_it_is_mended(user, label, text, message):
+    good, picture = user.control(label).value, user.picture()
+    user.set({label: text})
+    assert message in user.message()
+    assert "<b>fast" not in user.panel._message.value
+    user.set({label: good})
+    assert (user.message(), user.picture()) == (None, picture)
+
+
+@pytest.mark.parametrize("targeting", ["relative", "absolute"])
+@pytest.mark.parametrize(("settings", "timing"), [({}, 0.02), *TIMINGS])
+def test_live_steering_gives_the_bits_of_one_whole_run(user, targeting, settings, timing):
+    user.set({"Delta Time": "0.02", "Targeting": targeting} | settings)
+    user.mode("Live")
+    inputs = []
+    for key, value in (("Up", 1), ("Down", -1), ("Let go", 0)):
+        user.control(key).click()
+        user.wait(6)
+        inputs += [value] * (len(user.path("unity")) - len(inputs))
+    ends = np.cumsum(timing.frames(2) if settings else np.full(100, timing))
+    assert ends[len(inputs) - 1] <= 0.9 + 1e-9 < ends[len(inputs)] + 2e-9
+
+    def steering(time):
+        return np.take(inputs, np.searchsorted(ends, time - 1e-5), mode="clip")
+
+    for name in ("gems", "unity", "moving_target"):
+        whole = sd.simulate(name, input=steering, targeting=targeting, dt=timing, max_speed=20)
+        np.testing.assert_array_equal(user.path(name), whole.end_position[: len(inputs)])
+
+
+def test_live_mode_runs_only_while_it_is_on_show(user):
+    clock = user.panel._live.clock
+    assert not clock.playing
+    user.mode("Live")
+    assert clock.playing
+    user.mode("Graph")
+    assert not clock.playing
+
+
+def test_live_mode_forgets_the_distant_past_and_keeps_its_followers_in_view(user):
+    user.mode("Live")
+    user.set({"Input": 1, "Speed": "10"})
+    for _ in range(30):
+        user.panel._live.clock.value += 10
+    assert len(user.path("unity")) * 0.03333 < MEMORY + 1.1
+    low, high = user.panel._live.screen.figure.axes[0].get_ylim()
+    assert low < user.path("unity")[0] < user.path("unity")[-1] < high
+    user.control("Restart").click()
+    assert list(user.path("unity")) == [0]
+
+
+def test_live_mode_copes_with_a_vanishingly_short_frame(user):
+    user.mode("Live")
+    user.set({"Frame Timing": "hitch", "Hitch Length": "1e-30", "Input": 1})
+    user.wait(2)
+    assert user.message() is None
+    assert user.path("unity")[-1] > 0
+
+
+def test_a_bad_setting_holds_live_mode_still(user):
+    user.mode("Live")
+    user.set({"Input": 1})
+    user.wait(2)
+    user.set({"Smooth Time": "-1"})
+    before = user.path("unity")
+    user.wait(2)
+    assert "smooth_time" in user.message()
+    np.testing.assert_array_equal(user.path("unity"), before)
+    user.set({"Smooth Time": "1"})
+    user.wait(2)
+    assert user.path("unity")[-1] > before[-1] > 0
+    user.set({"gems": False, "unity": False, "moving_target": False})
+    assert "at least one smoother" in user.message()
