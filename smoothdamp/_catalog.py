@@ -37,8 +37,8 @@ SMOOTHERS = {
     name: Smoother(
         name,
         code,
-        limited=bool(traits & _core.LIMITED),
-        uses_previous=bool(traits & _core.USES_PREVIOUS),
+        limited=bool(traits & _core.LIMIT),
+        uses_previous=bool(traits & _core.PREVIOUS),
         has_vectors=bool(traits & _core.VECTORS),
     )
     for code, (name, traits) in enumerate(_core.smoothers())
@@ -52,6 +52,11 @@ PRECISIONS = {
 
 
 def find_smoother(name: object) -> Smoother:
+    if callable(name):
+        raise TypeError(
+            f"smoother must be a name here, not {_checks.show(name)}: "
+            "simulate, sweep and follow take your own function"
+        )
     return SMOOTHERS[_checks.choice("smoother", name, SMOOTHERS)]
 
 

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 
 from ._scenario import Scenario
 
-LIMITED: Final[int]
-USES_PREVIOUS: Final[int]
+LIMIT: Final[int]
+PREVIOUS: Final[int]
 VECTORS: Final[int]
 FLOAT32: Final[int]
 MONO: Final[int]

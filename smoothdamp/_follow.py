@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _checks, _core
-from ._catalog import find_precision, find_smoother
+from . import _checks, _core, _custom
+from ._catalog import find_precision
 from ._kernels import Step
-from ._scenario import FOLLOWER, Scenario
+from ._scenario import FOLLOWER
 
 _RUNS_AT_ONCE = 1 << 14  # bounds the table of followers
 
@@ -21,7 +21,7 @@ def follow(
     max_speed: ArrayLike = math.inf,
     *,
     dt: ArrayLike,
-    smoother: str = "unity",
+    smoother: _custom.AnySmoother = "unity",
     precision: str = "float32",
     position: ArrayLike | None = None,
     velocity: ArrayLike = 0.0,
@@ -39,15 +39,15 @@ def follow(
         One for each run: they broadcast against the axes before the frames. The run starts on its
         first target unless `position` is given. A `period` makes it an angle.
     smoother, precision
-        As in `smooth_damp`. The first previous target is the first target.
+        As in `simulate`. The first previous target is the first target.
 
     Returns
     -------
     Step
         ``position[..., i]`` and ``velocity[..., i]`` after the step toward ``target[..., i]``.
     """
-    chosen, arithmetic = find_smoother(smoother), find_precision(precision)
-    chosen.check_limit(max_speed)
+    smoother, arithmetic = _custom.checked_smoother(smoother), find_precision(precision)
+    _custom.check_limit(smoother, max_speed)
     per_frame = _arrays(arithmetic.dtype, target=target, dt=dt)
     per_run = _arrays(
         arithmetic.dtype,
@@ -71,7 +71,9 @@ def follow(
     if position is None:
         columns["position"] = paths[0][:, 0]
 
-    scenario = Scenario(chosen.code, arithmetic.code, angle=period is not None)
+    scenario = _custom.scenario_of(smoother)._replace(
+        precision=arithmetic.code, angle=period is not None
+    )
     for first in range(0, len(paths[0]), _RUNS_AT_ONCE):
         runs = slice(first, first + _RUNS_AT_ONCE)
         followers = np.zeros(len(paths[0][runs]), FOLLOWER)

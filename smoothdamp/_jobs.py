@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _checks, _core
-from ._catalog import PRECISIONS, SMOOTHERS
+from . import _checks, _core, _custom
+from ._catalog import PRECISIONS
 from ._scenario import FOLLOWER, SCHEDULE, Doubles, Scenario
 from ._settings import TARGETINGS, Group, Setting
 from .inputs import Samples
@@ -73,15 +73,14 @@ class Job:
 
     @property
     def calls_python(self) -> bool:
-        return _is_function(self.signal.kind)
+        return _is_function(self.signal.kind) or _custom.is_python(self.groups["smoother"].kind)
 
     # ---- For the core ----
 
     def scenario(self) -> Scenario:
         kinds = {name: group.kind for name, group in self.groups.items()}
         timing, signal = kinds["dt"], self.signal.kind
-        scenario = Scenario(
-            smoother=SMOOTHERS[kinds["smoother"]].code,
+        scenario = _custom.scenario_of(kinds["smoother"])._replace(
             precision=PRECISIONS[kinds["precision"]].code,
             targeting=TARGETINGS[kinds["targeting"]] if "input" in kinds else _core.GIVEN,
             angle=kinds["period"] is not None,
@@ -154,8 +153,8 @@ def plan(settings: dict[str, Setting]) -> list[Job]:
     combinations = itertools.product(*(setting.groups for setting in settings.values()))
     jobs = [Job(dict(zip(settings, groups, strict=True))) for groups in combinations]
     for job in jobs:
-        SMOOTHERS[job.groups["smoother"].kind].check_limit(
-            job.groups["max_speed"].columns["max_speed"]
+        _custom.check_limit(
+            job.groups["smoother"].kind, job.groups["max_speed"].columns["max_speed"]
         )
         if job.dtype is np.float32:
             _check_float32_range(job)

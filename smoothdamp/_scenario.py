@@ -51,3 +51,4 @@ class Scenario(NamedTuple):
     sample_times: Doubles = NO_SERIES
     sample_values: Doubles = NO_SERIES
     function: Callable[[Doubles], Doubles] | None = None
+    custom_smoother: Callable[..., tuple[float, float]] | int | None = None

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _checks, _core
-from ._catalog import find_precision, find_smoother
+from . import _checks, _core, _custom
+from ._catalog import find_precision
 from ._scenario import Doubles
 from ._values import Recording, Value
 from .inputs import Jump, KeyCycle, Samples, Sine
@@ -37,8 +37,8 @@ _BOUNDS = {
     "period": _checks.POSITIVE,
 }
 _OPTIONAL = ("duration", "position", "period")
-_NAMED: dict[str, Callable[[object], str]] = {
-    "smoother": lambda name: find_smoother(name).name,
+_NAMED: dict[str, Callable[[object], Any]] = {
+    "smoother": _custom.checked_smoother,
     "precision": lambda name: find_precision(name).name,
     "targeting": lambda name: _checks.choice("targeting", name, TARGETINGS),
 }

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _checks, _core
+from ._custom import AnySmoother
 from ._jobs import plan
 from ._settings import NAMES, Signal, is_list, read_settings
 from ._trace import Trace
@@ -20,7 +21,7 @@ _INSTEAD_OF_A_LIST = {
 
 
 def simulate(
-    smoother: str = "unity",
+    smoother: AnySmoother = "unity",
     *,
     input: Signal | KeyCycle | None = None,
     targeting: str | None = None,
@@ -43,7 +44,9 @@ def simulate(
     Parameters
     ----------
     smoother
-        One of `smoothers()`.
+        One of `smoothers()`, or your own ``f(current, target, velocity, smooth_time, max_speed,
+        dt)`` that returns ``(position, velocity)``. It also gets `previous_target` if it has a
+        parameter of that name. A ctypes function or Numba cfunc is called straight from C.
     input
         A number, a value from `inputs`, or a function of an array of times. ``KeyCycle()`` if
         left out.
@@ -77,6 +80,7 @@ def resume(trace: Trace, **changes: Any) -> Trace:
     return _play(arguments, first_target=float(trace.target[-1]))
 
 
+@np.errstate(all="ignore")  # a user's smoother meets inf and NaN as the engine does: in silence
 def _play(arguments: dict[str, Any], first_target: float | None = None) -> Trace:
     for name, value in arguments.items():
         if is_list(value):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from numpy.typing import NDArray
 
 from . import _checks, _workers
+from ._custom import AnySmoother, refuse_compiled
 from ._jobs import plan
 from ._labels import coordinates
 from ._metrics import METRICS, read_metrics
@@ -26,7 +27,7 @@ OneOrMany: TypeAlias = _T | Sequence[_T] | NDArray[Any]
 
 
 def sweep(
-    smoother: OneOrMany[str] = "unity",
+    smoother: OneOrMany[AnySmoother] = "unity",
     *,
     input: OneOrMany[Signal | KeyCycle] | None = None,
     targeting: OneOrMany[str] | None = None,
@@ -87,6 +88,7 @@ def sweep(
     if executor is None:
         parts = _workers.play_locally(jobs, tolerance, results, threads)
     else:
+        refuse_compiled(settings["smoother"].entries)
         parts = _workers.play_on(_as_executor(executor), jobs, tolerance, results)
     frames = sum(job.frames for job in jobs)
     bar = Progress(math.prod(sizes.values()), progress)

@@ -20,7 +20,7 @@ Results = dict[str, NDArray[Any]]
 FinishedParts = Generator[Job, None, None]
 
 # In frames. A part is worth a thread's while, and short enough to keep a progress bar moving.
-_SMALLEST_PART, _LARGEST_PART = 2e6, 1e8
+_PYTHON_PART, _SMALLEST_PART, _LARGEST_PART = 2e5, 2e6, 1e8
 _PARTS_IN_FLIGHT = 256  # on an executor, whose size we cannot ask
 
 
@@ -36,13 +36,24 @@ def play_locally(
     jobs: list[Job], tolerance: float, results: Results, threads: int
 ) -> FinishedParts:
     """Fills `results` in place, and yields each part of the work once it is done."""
+    # Python code gains nothing from threads, and hears Ctrl-C only on this one.
+    here = [job for job in jobs if job.calls_python]
+    jobs = [job for job in jobs if not job.calls_python]
     frames = sum(job.frames for job in jobs)
-    if threads == 1 or frames < 2 * _SMALLEST_PART or all(job.calls_python for job in jobs):
-        for part in _parts(jobs, _LARGEST_PART):
-            _play(part, tolerance, results, _positions(part))
-            yield part
-        return
+    shared = threads > 1 and frames >= 2 * _SMALLEST_PART
+    for part in itertools.chain(
+        _parts(here, _PYTHON_PART), _parts([] if shared else jobs, _LARGEST_PART)
+    ):
+        _play(part, tolerance, results, _positions(part))
+        yield part
+    if shared:
+        most_frames = np.clip(frames / (8 * threads), _SMALLEST_PART, _LARGEST_PART)
+        yield from _play_on_threads(_parts(jobs, most_frames), tolerance, results, threads)
 
+
+def _play_on_threads(
+    parts: Iterator[Job], tolerance: float, results: Results, threads: int
+) -> FinishedParts:
     stopping = threading.Event()
 
     def poll() -> None:
@@ -52,7 +63,6 @@ def play_locally(
     def play(part: Job) -> None:
         _play(part, tolerance, results, _positions(part), poll)
 
-    parts = _parts(jobs, np.clip(frames / (8 * threads), _SMALLEST_PART, _LARGEST_PART))
     with futures.ThreadPoolExecutor(threads, "smoothdamp") as pool:
         try:
             yield from (part for part, _ in _as_completed(pool, play, parts, 2 * threads))
@@ -63,7 +73,8 @@ def play_locally(
 def play_on(executor: Any, jobs: list[Job], tolerance: float, results: Results) -> FinishedParts:
     """As `play_locally`, but each part comes back as a box of results."""
     frames = sum(job.frames for job in jobs)
-    parts = _parts(jobs, np.clip(frames / _PARTS_IN_FLIGHT, _SMALLEST_PART, 10 * _LARGEST_PART))
+    smallest = _PYTHON_PART if any(job.calls_python for job in jobs) else _SMALLEST_PART
+    parts = _parts(jobs, np.clip(frames / _PARTS_IN_FLIGHT, smallest, 10 * _LARGEST_PART))
     play = functools.partial(play_apart, tolerance=tolerance, metrics=tuple(results))
     for part, box in _as_completed(executor, play, parts, _PARTS_IN_FLIGHT):
         cells = np.ix_(*_positions(part))
@@ -86,6 +97,7 @@ def _positions(job: Job) -> list[NDArray[np.intp]]:
     return [group.positions for group in job.groups.values()]
 
 
+@np.errstate(all="ignore")  # as in simulate
 def _play(
     job: Job,
     tolerance: float,

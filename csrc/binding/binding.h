@@ -39,12 +39,18 @@ PyObject *sd_make_ufunc(PyObject *module, PyObject *arguments);
 
 // ---- call.c ----
 
-// A long call into the core, made without the GIL.
+typedef void sd_compiled_smoother(double *position, double *velocity, double target,
+                                  double previous_target, double smooth_time, double max_speed,
+                                  double dt);
+
+// A long call into the core, made without the GIL unless its smoother is written in Python.
 typedef struct {
     sd_scenario scenario;
     sd_precision precision;
     PyObject *sample; // borrowed from the caller's arguments, as is all that `scenario` points to
-    PyObject *poll;
+    PyObject *poll, *python_smoother;
+    sd_compiled_smoother *compiled_smoother;
+    bool smoother_failed;
     PyThreadState *thread;
     sd_math_state math;
     int64_t frames_unchecked;

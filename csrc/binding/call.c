@@ -15,20 +15,25 @@ PyArrayObject *sd_as_array(PyObject *object, int dimensions, int type_number, in
 
 static void leave_python(sd_call *call)
 {
-    call->thread = PyEval_SaveThread();
+    call->thread = call->python_smoother ? NULL : PyEval_SaveThread();
     call->math = sd_enter_strict_math();
 }
 
 static void return_to_python(sd_call *call)
 {
     sd_leave_strict_math(call->math);
-    PyEval_RestoreThread(call->thread);
+    if (call->thread) {
+        PyEval_RestoreThread(call->thread);
+    }
 }
 
 // Taking the GIL can mean a wait of milliseconds, and even reading the clock is not free.
 static bool keep_going(void *context, int64_t frames)
 {
     sd_call *call = context;
+    if (call->smoother_failed) {
+        return false;
+    }
     call->frames_unchecked += frames;
     if (call->frames_unchecked < (1 << 17)) {
         return true;
@@ -91,14 +96,64 @@ static bool sample(void *context, const double *times, double *values, int count
     return answered;
 }
 
+static void step_compiled(void *context, sd_custom_step *s)
+{
+    const sd_call *call = context;
+    call->compiled_smoother(&s->position, &s->velocity, s->target, s->previous_target,
+                            s->smooth_time, s->max_speed, s->dt);
+}
+
+// A NumPy scalar of the type that the precision operates in.
+static PyObject *operand(double value, sd_precision precision)
+{
+    float narrow = (float)value;
+    PyArray_Descr *type = PyArray_DescrFromType(precision == SD_FLOAT32 ? NPY_FLOAT : NPY_DOUBLE);
+    PyObject *scalar =
+        PyArray_Scalar(precision == SD_FLOAT32 ? (void *)&narrow : &value, type, NULL);
+    Py_DECREF(type);
+    return scalar;
+}
+
+static void step_python(void *context, sd_custom_step *s)
+{
+    sd_call *call = context;
+    if (call->smoother_failed) {
+        return;
+    }
+    const sd_precision as = call->precision;
+    PyObject *result = PyObject_CallFunction(
+        call->python_smoother, "LNNNNNNN", (long long)s->frame, operand(s->position, as),
+        operand(s->target, as), operand(s->velocity, as), operand(s->smooth_time, as),
+        operand(s->max_speed, as), operand(s->dt, as), operand(s->previous_target, as));
+    call->smoother_failed = !result || !PyArg_ParseTuple(result, "dd", &s->position, &s->velocity);
+    Py_XDECREF(result);
+}
+
+// None, a Python function, or the address of a compiled one.
+static bool parse_custom_smoother(PyObject *smoother, sd_call *call)
+{
+    if (PyLong_Check(smoother)) {
+        void *address = PyLong_AsVoidPtr(smoother);
+        memcpy((void *)&call->compiled_smoother, (const void *)&address, sizeof address);
+        call->scenario.host.step = step_compiled;
+        return require(address != NULL, "a compiled smoother needs an address");
+    }
+    if (smoother != Py_None) {
+        call->python_smoother = smoother;
+        call->scenario.host.step = step_python;
+    }
+    return true;
+}
+
 int sd_parse_call(PyObject *scenario, void *call)
 {
     int smoother = 0, precision = 0, targeting = 0, angle = 0, timing = 0, signal = 0;
     PyObject *recorded_dt = NULL, *sample_times = NULL, *sample_values = NULL, *function = NULL;
+    PyObject *custom = NULL;
     if (!require(PyTuple_Check(scenario), "a scenario is a tuple") ||
-        !PyArg_ParseTuple(scenario, "iiipiiOOOO", &smoother, &precision, &targeting, &angle,
-                          &timing, &signal, &recorded_dt, &sample_times, &sample_values,
-                          &function)) {
+        !PyArg_ParseTuple(scenario, "iiipiiOOOOO", &smoother, &precision, &targeting, &angle,
+                          &timing, &signal, &recorded_dt, &sample_times, &sample_values, &function,
+                          &custom)) {
         return 0;
     }
     sd_call *parsed = call;
@@ -116,7 +171,7 @@ int sd_parse_call(PyObject *scenario, void *call)
            sd_check_index("targeting", targeting, SD_GIVEN + 1) &&
            sd_check_index("timing", timing, SD_RECORDED + 1) &&
            sd_check_index("signal", signal, SD_FUNCTION + 1) &&
-           parse_series(recorded_dt, &s->recorded_dt) &&
+           parse_custom_smoother(custom, parsed) && parse_series(recorded_dt, &s->recorded_dt) &&
            parse_series(sample_times, &s->sample_times) &&
            parse_series(sample_values, &s->sample_values) &&
            require(timing != SD_RECORDED || s->recorded_dt.count > 0, "a recording needs frames") &&
@@ -138,5 +193,5 @@ bool sd_end_call(sd_call *call, sd_status status)
     if (status == SD_OUT_OF_MEMORY) {
         PyErr_NoMemory();
     }
-    return status == SD_DONE;
+    return status == SD_DONE && !call->smoother_failed;
 }

@@ -26,6 +26,7 @@ static void run_steps(char **data, const npy_intp *sizes, const npy_intp *stride
     steps.position = (sd_array){data[inputs], strides[inputs], 0};
     steps.velocity = (sd_array){data[inputs + 1], strides[inputs + 1], 0};
 
+    sd_status status = SD_DONE;
     sd_math_state before = sd_enter_strict_math();
     if (r->form == VECTOR) {
         const npy_intp *inner = strides + inputs + 2; // in the order of the signature
@@ -36,11 +37,17 @@ static void run_steps(char **data, const npy_intp *sizes, const npy_intp *stride
         steps.arguments[SD_PREVIOUS_TARGET].inner_stride = inner[3];
         steps.position.inner_stride = inner[4];
         steps.velocity.inner_stride = inner[5];
-        sd_kernels_for(r->precision)->step_vectors(&steps);
+        status = sd_kernels_for(r->precision)->step_vectors(&steps);
     } else {
         sd_kernels_for(r->precision)->step(&steps);
     }
     sd_leave_strict_math(before);
+
+    if (status == SD_OUT_OF_MEMORY) { // NumPy looks for an exception after the loop
+        PyGILState_STATE gil = PyGILState_Ensure();
+        PyErr_NoMemory();
+        PyGILState_Release(gil);
+    }
 }
 
 PyObject *sd_make_ufunc(PyObject *Py_UNUSED(module), PyObject *arguments)

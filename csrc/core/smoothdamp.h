@@ -73,11 +73,18 @@ typedef enum {
 
 enum { SD_TIMING_NUMBERS = 3, SD_SIGNAL_NUMBERS = 5 };
 
+// One step of the user's own smoother, which is to replace the position and the velocity.
+typedef struct {
+    int64_t frame;
+    double position, velocity, target, previous_target, smooth_time, max_speed, dt;
+} sd_custom_step;
+
 // The caller's side of a long call. A callback ends the call by returning false.
 typedef struct {
     void *context;
     bool (*keep_going)(void *context, int64_t frames_since_last_call);
     bool (*sample)(void *context, const double *times, double *values, int count);
+    void (*step)(void *context, sd_custom_step *step); // if set, it replaces the smoother
 } sd_host;
 
 typedef struct {
@@ -161,7 +168,7 @@ typedef enum { SD_DONE, SD_STOPPED_BY_HOST, SD_OUT_OF_MEMORY } sd_status;
 // The core as compiled for one instruction set and one precision.
 typedef struct {
     void (*step)(const sd_steps *);
-    void (*step_vectors)(const sd_steps *);
+    sd_status (*step_vectors)(const sd_steps *);
     sd_status (*follow)(const sd_scenario *, const sd_paths *);
     sd_status (*trace)(const sd_scenario *, const sd_schedule *, const sd_follower *,
                        const sd_trace *);

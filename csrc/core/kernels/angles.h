@@ -1,7 +1,7 @@
 // Turns a step between angles into a step along a line.
 #pragma once
 
-#include "smoothers.h"
+#include "step.h"
 
 // The way from x to g that is at most half a turn, as Mathf.DeltaAngle rounds it.
 INLINE wide short_way(wide x, wide g, wide P)

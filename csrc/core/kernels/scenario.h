@@ -3,11 +3,15 @@
 
 #include "angles.h"
 #include "block.h"
+#include "custom.h"
+#include "exact.h"
+#include "smoothers.h"
 
 typedef struct {
     _Alignas(CACHE_LINE) row position;
     row velocity, target;
     row smooth_time, max_speed, speed, period;
+    bool absent[LANES]; // the lane only fills its vector up
 } followers;
 
 INLINE void place_follower(followers *f, int lane, const sd_follower *follower)
@@ -47,6 +51,7 @@ typedef struct {
     const tape *played;
     followers *f;
     history *h;
+    const sd_host *host;
 } stage;
 
 // Moves one vector of lanes through one frame.
@@ -73,7 +78,9 @@ INLINE prepared prepare_frame(prepare_function *prepare, rules r, stage on, int 
 {
     prepared c = prepare(load(on.f->smooth_time + at), load(on.f->max_speed + at),
                          load(on.played->dt[frame] + at));
-    c.unlimited = r.unlimited;
+    c.unlimited |= r.unlimited;
+    c.site = (call_site){on.host, on.played->first_frame + frame, on.played->length + at,
+                         on.f->absent + at};
     return c;
 }
 
@@ -141,5 +148,11 @@ static void advance(const sd_scenario *scenario, bool traced, const tape *played
                     history *h)
 {
     rules r = {scenario->targeting, scenario->angle, traced, played->steady, unlimited(f)};
-    play_of[scenario->smoother](r, (stage){played, f, h});
+    stage on = {played, f, h, &scenario->host};
+    if (scenario->host.step) {
+        r.steady = false; // each frame has a call site of its own
+        play(prepare_custom, custom, r, on);
+    } else {
+        play_of[scenario->smoother](r, on);
+    }
 }

@@ -1,32 +1,7 @@
 // The SmoothDamp family, in the letters and the order of operations of docs/arithmetic.md.
-//
-// A smoother is a `prepare`, for all that depends on the smooth time T, the maximum speed S and dt
-// alone, and a step. Every loop inlines both, so what a smoother does not use costs nothing.
 #pragma once
 
-#include "arithmetic.h"
-
-typedef struct {
-    wide dt;
-    wide w;         // the spring's angular frequency
-    wide e;         // how much of a disturbance outlasts the frame
-    wide m;         // the largest distance that the spring is allowed to feel
-    wide still;     // 0 / dt
-    bool unlimited; // set by a loop that knows that m limits no lane
-} prepared;
-
-typedef struct {
-    wide x, v; // position and velocity
-    wide g, p; // target and previous target
-} situation;
-
-typedef struct {
-    wide y, u; // new position and velocity
-    mask guard;
-} outcome;
-
-typedef prepared prepare_function(wide T, wide S, wide dt);
-typedef outcome step_function(const prepared *c, situation s);
+#include "step.h"
 
 // ---- The damped spring ----
 
@@ -148,4 +123,30 @@ INLINE outcome moving_target(const prepared *c, situation s) { return dead_stop(
 INLINE outcome moving_target_gems(const prepared *c, situation s)
 {
     return dead_stop(s, gems(c, s));
+}
+
+// ---- Vector2.SmoothDamp and Vector3.SmoothDamp ----
+
+static void unity_vectors(const prepared *c, ptrdiff_t count, component *parts)
+{
+    wide q = literal(0);
+    for (const component *part = parts; part < parts + count; part++) {
+        wide d = store(sub(part->s.x, part->s.g));
+        q = add(q, mul(d, d));
+    }
+    q = store(q);
+    mask too_far = greater(q, store(mul(c->m, c->m)));
+    wide distance = store(square_root(q));
+
+    wide onward = literal(0); // positive if the step ends on the far side of the target
+    for (component *part = parts; part < parts + count; part++) {
+        situation s = part->s;
+        wide d = store(sub(s.x, s.g));
+        d = choose(too_far, store(mul(divide(d, distance), c->m)), d);
+        part->o = spring(c, store(sub(s.x, d)), d, s.v);
+        onward = add(onward, mul(store(sub(s.g, s.x)), store(sub(part->o.y, s.g))));
+    }
+    for (component *part = parts; part < parts + count; part++) {
+        part->o = snap(c, part->o, part->s.g, greater(onward, literal(0)));
+    }
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "angles.h"
+#include "exact.h"
+#include "smoothers.h"
 #include "strided.h"
 
 enum { STRIP = 256 };

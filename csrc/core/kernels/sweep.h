@@ -67,6 +67,7 @@ static void lay_out_followers(tile *t, const sd_grid *grid, ptrdiff_t first, int
             bool exists = index < grid->follower_count;
             const sd_follower *follower = &grid->followers[exists ? index : first];
             place_follower(&t->layers[i].start, lane, follower);
+            t->layers[i].start.absent[lane] = !exists;
             t->layers[i].offset[lane] = exists ? follower->offset : NO_RUN;
         }
     }

@@ -54,10 +54,11 @@ static sd_status trace_run(const sd_scenario *scenario, const sd_schedule *sched
     *(stored *)trace->velocity = (stored)f->velocity[0];
     *(stored *)trace->target = (stored)f->target[0];
     while (going && wind_clock(&w->clock, &w->tape, scenario)) {
-        going = write_signal(w, scenario) && keep_going(scenario, w->tape.frames);
+        going = write_signal(w, scenario);
         if (going) {
             advance(scenario, true, &w->tape, f, &run->history);
             record_block(trace, scenario, run);
+            going = keep_going(scenario, w->tape.frames);
         }
     }
     return release_workspace(space, going);
