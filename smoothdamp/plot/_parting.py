@@ -19,8 +19,9 @@ class Parting(NamedTuple):
     def __str__(self) -> str:
         if self.time is None:
             return f"stays within {self.distance:.3g}" if self.distance else "moves the same"
+        whose = "guard of" if len(self.guards) == 1 else "guards of both"
         cause = (
-            f"the guard of {' and '.join(self.guards)} fired" if self.guards else "no guard fired"
+            f"the {whose} {' and '.join(self.guards)} fired" if self.guards else "no guard fired"
         )
         extent = (
             "a position turns NaN"

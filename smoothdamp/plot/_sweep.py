@@ -1,13 +1,14 @@
 """Pictures of a sweep: lines, a heat map, and the spread over seeds."""
 
+from __future__ import annotations
+
 import itertools
 import math
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import xarray as xr
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
@@ -17,6 +18,9 @@ from .. import _checks
 from .._labels import describe, scale_of
 from .._settings import is_list
 from ._canvas import Drawing, finish, legend_beside, panels, series_style
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 _MOST_LINES = 16
 _MOST_MAPS = 12
@@ -69,6 +73,8 @@ def sweep(
 
 
 def _metrics(result: Any, metric: Any) -> list[xr.DataArray]:
+    import xarray as xr
+
     if isinstance(result, xr.DataArray):
         result = result.to_dataset(name=result.name or "value")
     if not isinstance(result, xr.Dataset) or not result.data_vars:

@@ -1,5 +1,6 @@
 """The picture of one run."""
 
+import re
 import textwrap
 from typing import Any
 
@@ -92,10 +93,16 @@ def trace(
         )
 
     finish(axes, "time (s)", "units; velocity in units/s" if switches["velocity"] else "units")
-    axes.set_title(textwrap.fill(trace._title(), 75), fontsize="medium")
+    axes.set_title(_wrapped(trace._title()), fontsize="medium")
     if artists:
         legend_beside(axes)
     return Drawing([axes], artists)
+
+
+def _wrapped(title: str) -> str:
+    """Breaks lines at commas only, so that a setting stays with its value."""
+    unbreakable = re.sub(r"(?<!,) ", "\N{NO-BREAK SPACE}", title)
+    return textwrap.fill(unbreakable, 75).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _series(trace: Trace) -> dict[str, tuple[NDArray[Any], NDArray[Any]]]:
