@@ -31,10 +31,11 @@ __all__ = [
     "smoothers",
     "sweep",
     "timing",
+    "tuning",
 ]
 
 if _TYPE_CHECKING:
-    from . import inputs, plot, timing
+    from . import inputs, plot, timing, tuning
     from ._catalog import backends, smoothers
     from ._explore import explore
     from ._follow import follow

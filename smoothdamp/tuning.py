@@ -1,0 +1,252 @@
+"""Find the smooth time for the feel that you want, and see what it costs.
+
+Each conversion starts from a smooth time, and its ``from_`` twin returns one. Numbers may be
+arrays, which broadcast. Nothing here has a speed limit.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _checks
+from ._catalog import SMOOTHERS
+from ._checks import Bounds
+from ._custom import AnySmoother
+from ._follow import follow
+
+__all__ = [
+    "arrival_time",
+    "damp_time",
+    "from_arrival_time",
+    "from_damp_time",
+    "from_half_life",
+    "from_lerp_factor",
+    "from_lerp_rate",
+    "half_life",
+    "lag",
+    "lerp_factor",
+    "lerp_rate",
+    "stall_distance",
+]
+
+_Numbers = float | NDArray[np.float64]
+
+_WITHOUT_MOMENTUM = ("lerp", "exponential")
+_LEFT_AFTER_DAMP_TIME = 0.01
+# The slowest built-in has exp(-30), or 1e-13, of its way left by then.
+_SMOOTH_TIMES_TO_SETTLE = 30
+_FEWEST_FRAMES = 100
+_MOST_FRAMES_IN_A_SMOOTH_TIME = 100_000
+
+_COORDINATE = Bounds("a number in float32's range", -_checks.FLOAT32_MAX, _checks.FLOAT32_MAX)
+_BOUNDS = {
+    "smooth_time": _checks.SECONDS_OR_ZERO,
+    "time": _checks.SECONDS_OR_ZERO,
+    "dt": _checks.SECONDS,
+    "within": Bounds("a share above 0 and below 1", math.ulp(0), math.nextafter(1, 0)),
+    "factor": Bounds("a share above 0, and at most 1", math.ulp(0), 1),
+    "rate": Bounds("above 0 (inf for no smoothing)", math.ulp(0), math.inf),
+    "speed": _COORDINATE,
+    "target": _COORDINATE,
+}
+
+# No smoothing is a smooth time of 0 and a rate of inf, and each turns into the other.
+_allow_infinity = np.errstate(divide="ignore", over="ignore")
+
+
+def arrival_time(
+    smooth_time: ArrayLike, *, within: ArrayLike = 0.01, smoother: str = "unity"
+) -> _Numbers:
+    """The seconds that a follower at rest takes to come near a still target.
+
+    Parameters
+    ----------
+    smooth_time
+        In seconds.
+    within
+        The share of the way that is left on arrival.
+    smoother
+        One of `smoothers()`. The answer holds for `exact` and `exponential` at any frame rate,
+        and for the rest while frames are short beside the smooth time.
+    """
+    smooth_time, within = _checked(smooth_time=smooth_time, within=within)
+    return _plain(smooth_time * _smooth_times_to_arrive(within, smoother))
+
+
+def from_arrival_time(
+    time: ArrayLike, *, within: ArrayLike = 0.01, smoother: str = "unity"
+) -> _Numbers:
+    """The smooth time that arrives in `time` seconds: the inverse of `arrival_time`."""
+    time, within = _checked(time=time, within=within)
+    return _plain(time / _smooth_times_to_arrive(within, smoother))
+
+
+def half_life(smooth_time: ArrayLike, *, smoother: str = "unity") -> _Numbers:
+    """The seconds that a follower at rest takes to cover half of the way to a still target.
+
+    `lerp` and `exponential` take as long for each later halving. A spring, which is any other
+    smoother, has gathered speed by then and takes less.
+    """
+    return arrival_time(smooth_time, within=0.5, smoother=smoother)
+
+
+def from_half_life(time: ArrayLike, *, smoother: str = "unity") -> _Numbers:
+    """The smooth time that covers half of the way in `time` seconds: see `half_life`."""
+    return from_arrival_time(time, within=0.5, smoother=smoother)
+
+
+@_allow_infinity
+def lerp_factor(smooth_time: ArrayLike, *, dt: ArrayLike) -> _Numbers:
+    """The factor with which ``Lerp(x, target, factor)``, once every `dt`, is `exponential`."""
+    smooth_time, dt = _checked(smooth_time=smooth_time, dt=dt)
+    return _plain(-np.expm1(-dt / smooth_time))
+
+
+@_allow_infinity
+def from_lerp_factor(factor: ArrayLike, *, dt: ArrayLike) -> _Numbers:
+    """The smooth time of `exponential` that feels as ``Lerp(x, target, factor)`` did at `dt`."""
+    factor, dt = _checked(factor=factor, dt=dt)
+    return _plain(-dt / np.log1p(-factor))
+
+
+@_allow_infinity
+def lerp_rate(smooth_time: ArrayLike) -> _Numbers:
+    """The rate of `lerp` in ``Lerp(x, target, rate * dt)``, and the decay rate of `exponential`."""
+    (smooth_time,) = _checked(smooth_time=smooth_time)
+    return _plain(1 / smooth_time)
+
+
+@_allow_infinity
+def from_lerp_rate(rate: ArrayLike) -> _Numbers:
+    """The smooth time of `lerp` or `exponential` with this rate: the inverse of `lerp_rate`.
+
+    To give `exponential` the feel that `lerp` had at one frame rate, use
+    ``from_lerp_factor(rate * dt, dt=dt)`` instead.
+    """
+    (rate,) = _checked(rate=rate)
+    return _plain(1 / rate)
+
+
+def damp_time(smooth_time: ArrayLike) -> _Numbers:
+    """The damp time with which Cinemachine moves as `exponential` does."""
+    return arrival_time(smooth_time, within=_LEFT_AFTER_DAMP_TIME, smoother="exponential")
+
+
+def from_damp_time(time: ArrayLike) -> _Numbers:
+    """The smooth time with which `exponential` moves as Cinemachine does with this damp time."""
+    return from_arrival_time(time, within=_LEFT_AFTER_DAMP_TIME, smoother="exponential")
+
+
+def lag(
+    smooth_time: ArrayLike, *, speed: ArrayLike, dt: ArrayLike, smoother: AnySmoother = "unity"
+) -> _Numbers:
+    """How far the follower trails a steadily moving target on screen, in units.
+
+    This is the last `gap` of a float64 run of at least 30 smooth times.
+
+    Parameters
+    ----------
+    smooth_time, dt
+        In seconds. A smooth time may span at most 100,000 frames.
+    speed
+        The target's, in units a second. The lag has its sign. At 1, the lag is also in seconds.
+    smoother
+        A name or your own function, as in `simulate`.
+    """
+
+    def chase(smooth_time: float, dt: float, speed: float) -> float:
+        path = speed * dt * np.arange(_frames_to_settle(smooth_time, dt))
+        run = follow(path, smooth_time, dt=dt, smoother=smoother, precision="float64")
+        return float(path[-1]) - float(run.position[-1])
+
+    return _each_run(chase, *_checked(smooth_time=smooth_time, dt=dt, speed=speed))
+
+
+def stall_distance(
+    smooth_time: ArrayLike,
+    *,
+    target: ArrayLike,
+    dt: ArrayLike,
+    smoother: AnySmoother = "unity",
+    precision: str = "float32",
+) -> _Numbers:
+    """How far short of a still target the follower stays, once its steps round to nothing.
+
+    This is the size of the last `gap` of a run from rest at 0, of at least 30 smooth times.
+
+    Parameters
+    ----------
+    smooth_time, dt
+        In seconds. A smooth time may span at most 100,000 frames.
+    target
+        Its coordinate. Floats are coarser far from the origin.
+    smoother
+        A name or your own function, as in `simulate`.
+    precision
+        ``"float32"`` or ``"mono"``.
+    """
+    precision = _checks.choice("precision", precision, ("float32", "mono"))
+
+    def approach(smooth_time: float, dt: float, target: float) -> float:
+        path = np.full(_frames_to_settle(smooth_time, dt), target, np.float32)
+        run = follow(path, smooth_time, dt=dt, smoother=smoother, precision=precision, position=0)
+        return abs(float(path[-1]) - float(run.position[-1]))
+
+    return _each_run(approach, *_checked(smooth_time=smooth_time, dt=dt, target=target))
+
+
+def _smooth_times_to_arrive(within: NDArray[Any], smoother: object) -> Any:
+    decay = -np.log(within)
+    if _checks.choice("smoother", smoother, SMOOTHERS) in _WITHOUT_MOMENTUM:
+        return decay
+    # A spring has (1 + k) exp(-k) of its way left after k / 2 smooth times. Newton's method solves
+    # that for k, from a bound above it that is near enough for five rounds to reach the last digit.
+    k = decay + np.sqrt(2 * decay)
+    for _ in range(5):
+        k = k - (k - np.log1p(k) - decay) * (1 + k) / k
+    return k / 2
+
+
+def _frames_to_settle(smooth_time: float, dt: float) -> int:
+    return max(_FEWEST_FRAMES, math.ceil(_SMOOTH_TIMES_TO_SETTLE * smooth_time / dt))
+
+
+def _each_run(
+    measure: Callable[[float, float, float], float],
+    smooth_time: NDArray[Any],
+    dt: NDArray[Any],
+    setting: NDArray[Any],
+) -> _Numbers:
+    """One run at a time, since they differ in length, and so that only one is held in memory."""
+    frames = np.max(smooth_time / dt)
+    if frames > _MOST_FRAMES_IN_A_SMOOTH_TIME:
+        raise ValueError(
+            f"smooth_time / dt must be at most {_MOST_FRAMES_IN_A_SMOOTH_TIME:,} frames, "
+            f"not {frames:,.7g}"
+        )
+    runs = np.broadcast(smooth_time, dt, setting)
+    return _plain(np.reshape([measure(*map(float, run)) for run in runs], runs.shape))
+
+
+def _checked(**arguments: ArrayLike) -> list[NDArray[np.float64]]:
+    """The arguments as arrays that are in their bounds and broadcast together."""
+    arrays = {}
+    for name, value in arguments.items():
+        if shape := _checks.real_array(name, value).shape:
+            numbers = _checks.series(name, np.ravel(value), _BOUNDS[name]).reshape(shape)
+        else:
+            numbers = np.array(_checks.number(name, value, _BOUNDS[name]))
+        arrays[name] = numbers + 0.0  # -0 becomes 0, whose inverse is not -inf
+    try:
+        np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    except ValueError:
+        listed = ", ".join(f"{name} {array.shape}" for name, array in arrays.items() if array.ndim)
+        raise ValueError(f"these shapes do not broadcast together: {listed}") from None
+    return list(arrays.values())
+
+
+def _plain(values: NDArray[np.float64]) -> _Numbers:
+    return values if values.ndim else float(values)
