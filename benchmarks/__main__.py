@@ -4,10 +4,11 @@ import argparse
 
 import smoothdamp as sd
 
-from . import steps, sweeps
+from . import smoothers, steps, sweeps
 
 BENCHMARKS = {
-    benchmark.__name__: benchmark for benchmark in (sweeps.grid, sweeps.rates, steps.arrays)
+    benchmark.__name__: benchmark
+    for benchmark in (sweeps.grid, sweeps.rates, steps.arrays, smoothers.exact, smoothers.custom)
 }
 ROW = "{:<40}{:<22}{:>10}{:>10}{:>9}{:>7}"
 

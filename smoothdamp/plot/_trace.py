@@ -14,13 +14,14 @@ from .._trace import Row, Trace
 from ._canvas import Drawing, finish, legend_beside, panels
 from ._thinning import outline, sparse, stretches
 
-# The colours of LSBUGPG/SmoothDamp's Graph scene, darkened to be read on white.
+# The colours of LSBUGPG/SmoothDamp's Graph scene, darkened to be read on white. The input's dots
+# fall between the distance's dashes, since relative targeting makes those two lines one.
 _LINES: dict[str, dict[str, Any]] = {
-    "distance": {"color": "#e03131", "linestyle": (0, (5, 1.5)), "zorder": 2.4},
+    "distance": {"color": "#e03131", "linestyle": (0, (4, 3)), "zorder": 2.4},
     "velocity": {"color": "#2b9a48", "linestyle": (0, (6, 1.5, 1, 1.5)), "zorder": 2.3},
     "input": {
         "color": "#2b7bd6",
-        "linestyle": (0, (1, 1.2)),
+        "linestyle": (2.2, (1.4, 5.6)),
         "zorder": 2.5,
         "label": "input x speed",
     },

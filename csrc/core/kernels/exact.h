@@ -156,19 +156,29 @@ static mask try_pull(const prepared *c, ptrdiff_t count, component *parts)
 
 // ---- Frames that fit neither ----
 
-// Tries a piece; halves it if it does not fit, and doubles the next if it does. Each piece starts
-// at x = 0, so that the gap keeps its digits. Meanwhile a part's outcome sums the way covered.
+// A piece of a frame, measured from the end that it stays nearer to, so that the gap keeps its
+// digits.
+INLINE situation next_piece(const prepared *c, situation last, wide shift)
+{
+    wide gap = sub(last.p, last.x), reach = add(gap, shift);
+    return (situation){.x = choose(c->brief, splat(0), negate(reach)),
+                       .v = last.v,
+                       .g = zero_unless(c->brief, reach),
+                       .p = choose(c->brief, gap, negate(shift))};
+}
+
+// Tries a piece; halves it if it does not fit, and doubles the next if it does. Meanwhile a part's
+// outcome holds the way covered, and the scratch holds the state that has been reached.
 static void cut_into_pieces(const prepared *frame, mask lanes, ptrdiff_t count, component *parts)
 {
     const wide zero = splat(0);
-    // These two bound the work: T is nothing beside such a frame, and no sane one takes so long.
+    // These two bound the work: such a T is nothing beside the frame, and no sane frame is so hard.
     const wide T = larger(mul(frame->dt, splat(0x1p-12F)), frame->T);
     const int patience = 1 << 14;
 
-    component *pieces = parts + count;
+    component *pieces = parts + count, *reached = pieces + count;
     for (ptrdiff_t i = 0; i < count; i++) {
-        pieces[i].s =
-            (situation){.x = zero, .v = parts[i].s.v, .p = sub(parts[i].s.p, parts[i].s.x)};
+        reached[i].s = parts[i].s;
         parts[i].o.y = choose(lanes, zero, parts[i].o.y);
     }
     wide left = zero_unless(lanes, splat(1)), size = splat(0.5F);
@@ -176,26 +186,29 @@ static void cut_into_pieces(const prepared *frame, mask lanes, ptrdiff_t count, 
         size = smaller(size, left);
         prepared c = prepare_exact(T, frame->S, mul(size, frame->dt));
         for (ptrdiff_t i = 0; i < count; i++) {
-            pieces[i].s.g = add(pieces[i].s.p, mul(size, sub(parts[i].s.g, parts[i].s.p)));
+            pieces[i].s = next_piece(&c, reached[i].s, mul(size, sub(parts[i].s.g, parts[i].s.p)));
         }
         try_spring(&c, count, pieces);
         mask divisible = greater(size, splat(tries < patience ? 0x1p-20F : 0x1p-12F));
         mask taken = unless(greater(left, zero), both(try_pull(&c, count, pieces), divisible));
         mask moved = unless(taken, c.paused);
         for (ptrdiff_t i = 0; i < count; i++) {
-            component *piece = &pieces[i];
-            parts[i].o.y = choose(moved, add(parts[i].o.y, piece->o.y), parts[i].o.y);
-            piece->s.p = choose(moved, sub(piece->s.g, piece->o.y), piece->s.p);
-            piece->s.v = choose(moved, piece->o.u, piece->s.v);
+            component piece = pieces[i];
+            situation *now = &reached[i].s;
+            parts[i].o.y =
+                choose(moved, add(parts[i].o.y, sub(piece.o.y, piece.s.x)), parts[i].o.y);
+            now->x = choose(moved, piece.o.y, now->x);
+            now->v = choose(moved, piece.o.u, now->v);
+            now->p = choose(moved, piece.s.g, now->p);
         }
         left = sub(left, zero_unless(taken, size));
         size = mul(size, choose(taken, splat(2), splat(0.5F)));
     }
     for (ptrdiff_t i = 0; i < count; i++) {
-        wide covered = parts[i].o.y, gap = pieces[i].s.p;
+        wide covered = parts[i].o.y, gap = sub(reached[i].s.p, reached[i].s.x);
         mask nearer_start = less(magnitude(covered), magnitude(gap));
         wide y = choose(nearer_start, add(parts[i].s.x, covered), sub(parts[i].s.g, gap));
-        parts[i].o = choose_outcome(lanes, (outcome){y, pieces[i].s.v, never()}, parts[i].o);
+        parts[i].o = choose_outcome(lanes, (outcome){y, reached[i].s.v, never()}, parts[i].o);
     }
 }
 
@@ -218,7 +231,7 @@ INLINE outcome exact(const prepared *c, situation s)
 {
     component only = {s, free_spring(c, s)};
     if (meets_limit(c, 1, &only)) {
-        component parts[2]; // a copy, so that the usual path stays in registers
+        component parts[ROOM]; // a copy, so that the usual path stays in registers
         parts[0] = only;
         apply_limit(c, 1, parts);
         only.o = parts[0].o;

@@ -60,7 +60,10 @@ typedef struct {
 typedef prepared prepare_function(wide T, wide S, wide dt);
 typedef outcome step_function(const prepared *c, situation s);
 
-// Fills in each component's outcome. `parts` has room for as many components again, as scratch.
+enum { ROOM = 3 };
+
+// Fills in each component's outcome. `parts` is ROOM times as long as it need be: the rest is
+// scratch.
 typedef void vector_function(const prepared *c, ptrdiff_t count, component *parts);
 
 INLINE outcome choose_outcome(mask where, outcome a, outcome b)

@@ -60,10 +60,10 @@ static void step_batch(batch b, component *parts)
 
 static sd_status step_vectors(const sd_steps *steps)
 {
-    if ((size_t)steps->components > SIZE_MAX / 4 / sizeof(component)) {
+    if ((size_t)steps->components > PTRDIFF_MAX / ROOM / sizeof(component)) {
         return SD_OUT_OF_MEMORY;
     }
-    workspace space = allocate_workspace(2 * sizeof(component) * (size_t)steps->components);
+    workspace space = allocate_workspace(ROOM * sizeof(component) * (size_t)steps->components);
     if (!space.aligned) {
         return SD_OUT_OF_MEMORY;
     }

@@ -1,0 +1,45 @@
+"""What `exact` and the user's own smoothers cost."""
+
+import numba
+import numpy as np
+
+import smoothdamp as sd
+
+from .stopwatch import Result, Results, race
+from .sweeps import DTS, SMOOTH_TIMES, frames_in
+
+
+def exact() -> Results:
+    def sweep(smoother: str, max_speed: float = np.inf):
+        settings = {"dt": DTS, "smooth_time": SMOOTH_TIMES, "max_speed": max_speed}
+        return lambda: sd.sweep(smoother, threads=1, **settings)
+
+    unity, free, limited = race(
+        frames_in(DTS, len(SMOOTH_TIMES)), sweep("unity"), sweep("exact"), sweep("exact", 1)
+    )
+    yield Result("exact", "our unity", free, unity, "0.5")
+    yield Result("exact, in and out of its limit", "our unity", limited, unity)
+
+
+def gems(current, target, velocity, smooth_time, max_speed, dt):
+    omega = 2 / smooth_time
+    k = omega * dt
+    decay = 1 / (1 + k + 0.48 * k * k + 0.235 * k * k * k)
+    gap = min(max(target - current, -max_speed * smooth_time), max_speed * smooth_time)
+    push = (velocity - omega * gap) * dt
+    return current + gap + (push - gap) * decay, (velocity - omega * push) * decay
+
+
+def custom() -> Results:
+    jitted = numba.njit(gems)
+
+    @numba.cfunc("void(CPointer(f8), CPointer(f8), f8, f8, f8, f8, f8)")
+    def compiled(x, v, target, previous_target, smooth_time, max_speed, dt):
+        x[0], v[0] = jitted(x[0], target, v[0], smooth_time, max_speed, dt)
+
+    def sweep(smoother):
+        return lambda: sd.sweep(smoother, dt=DTS, precision="float64", threads=1)
+
+    np.testing.assert_array_equal(sweep(compiled)().to_dataarray(), sweep(gems)().to_dataarray())
+    times = race(frames_in(DTS), sweep(compiled), sweep(gems))
+    yield Result("your own smoother, compiled", "the same in Python", *times, "30")
