@@ -7,6 +7,7 @@ import pytest
 
 import smoothdamp as sd
 from smoothdamp.inputs import KeyCycle
+from smoothdamp.timing import Hitch, Unsteady, VSync
 
 NO_NEUTRAL = {"input": KeyCycle(neutral=0), "duration": 3}
 
@@ -65,10 +66,25 @@ def test_the_lag_behind_a_fast_target_depends_on_the_frame_rate(fps, lag):
     assert trace.gap[-1] == pytest.approx(lag, abs=5e-4)
 
 
+@pytest.mark.parametrize(
+    "dt", [1 / 30, 1 / 60, 1 / 144, Unsteady(1 / 75, 1 / 50), Hitch(1 / 60), VSync()], ids=str
+)
+def test_exact_trails_a_fast_target_alike_under_any_timing(dt):
+    trace = sd.simulate("exact", target=lambda time: 200 * time, smooth_time=0.05, dt=dt)
+    assert trace.gap[trace.time > 1] == pytest.approx(10, abs=5e-4)
+
+
 @pytest.mark.parametrize(("fps", "speed"), [(30, 7.398), (60, 8.585), (144, 9.338)])
 def test_unity_cruises_below_its_maximum_speed(fps, speed):
     trace = sd.simulate(target=1000, max_speed=10, smooth_time=0.05, dt=1 / fps, duration=1)
     assert (trace.end_position[-1] - trace.position[-1]) * fps == pytest.approx(speed, abs=5e-4)
+
+
+@pytest.mark.parametrize("fps", [30, 60, 144])
+def test_exact_cruises_at_its_maximum_speed(fps):
+    settings = {"max_speed": 10, "smooth_time": 0.05, "dt": 1 / fps, "duration": 1}
+    trace = sd.simulate("exact", target=1000, **settings)
+    assert (trace.end_position[-1] - trace.position[-1]) * fps == pytest.approx(10, abs=5e-4)
 
 
 def test_a_pause_on_target_makes_a_nan_velocity_until_unity_6_3():
@@ -76,8 +92,13 @@ def test_a_pause_on_target_makes_a_nan_velocity_until_unity_6_3():
     assert sd.smooth_damp(5, 5, 2, 0.3, dt=0, smoother="unity_6_3") == (5, 2)
 
 
-def test_arriving_takes_several_smooth_times():
-    trace = sd.simulate(target=1, dt=1e-4, duration=5, precision="float64")
+def test_exact_keeps_its_velocity_through_a_pause():
+    assert sd.smooth_damp(5, 5, 2, 0.3, dt=0, smoother="exact", previous_target=5) == (5, 2)
+
+
+@pytest.mark.parametrize("smoother", ["unity", "exact"])
+def test_arriving_takes_several_smooth_times(smoother):
+    trace = sd.simulate(smoother, target=1, dt=1e-4, duration=5, precision="float64")
     assert np.interp(1, trace.time, trace.position) == pytest.approx(0.594, abs=5e-4)
     times = np.interp([0.9, 0.99, 0.999], trace.position, trace.time)
     assert times == pytest.approx([1.945, 3.319, 4.617], abs=5e-4)
@@ -88,6 +109,29 @@ def test_float32_stalls_short_of_a_far_target(fps, shortfall):
     trace = sd.simulate(target=10_000, dt=1 / fps, duration=30)
     assert trace.gap[-fps:] == pytest.approx(shortfall, abs=5e-5)
     assert trace.end_velocity[-1] != 0
+
+
+@pytest.mark.parametrize(
+    ("smoother", "fps", "covered"),
+    [
+        ("lerp", 30, 0.963),
+        ("lerp", 120, 0.888),
+        ("exponential", 30, 0.865),
+        ("exponential", 120, 0.865),
+    ],
+)
+def test_lerp_depends_on_the_monitor_and_exponential_does_not(smoother, fps, covered):
+    smooth_time = sd.tuning.from_lerp_rate(20)
+    trace = sd.simulate(smoother, target=1, smooth_time=smooth_time, dt=1 / fps, duration=0.1)
+    assert trace.end_position[-1] == pytest.approx(covered, abs=5e-4)
+
+
+@pytest.mark.parametrize("fps", [30, 60, 144])
+def test_exponential_gives_the_feel_of_a_tenth_a_frame_at_60_fps_everywhere(fps):
+    smooth_time = sd.tuning.from_lerp_factor(0.1, dt=1 / 60)
+    assert smooth_time == pytest.approx(0.1582, abs=5e-5)
+    trace = sd.simulate("exponential", target=1, smooth_time=smooth_time, dt=1 / fps, duration=0.5)
+    assert trace.gap == pytest.approx(0.9 ** (60 * trace.end_time), abs=1e-6)
 
 
 def test_axes_smoothed_alone_beat_the_maximum_speed_but_a_vector_does_not():
