@@ -39,15 +39,16 @@ if _TYPE_CHECKING:
     from ._catalog import backends, smoothers
     from ._explore import explore
     from ._follow import follow
-    from ._kernels import Step, smooth_damp, smooth_damp_angle, smooth_damp_vector
+    from ._kernels import smooth_damp, smooth_damp_angle, smooth_damp_vector
     from ._replay import replay
     from ._simulate import simulate
+    from ._state import Step
     from ._sweep import sweep
     from ._trace import Trace
 else:
     # Each part is imported on first use, so that a script pays only for what it calls.
     _HOMES = {
-        "Step": "_kernels",
+        "Step": "_state",
         "Trace": "_trace",
         "backends": "_catalog",
         "explore": "_explore",

@@ -55,7 +55,7 @@ def find_smoother(name: object) -> Smoother:
     if callable(name):
         raise TypeError(
             f"smoother must be a name here, not {_checks.show(name)}: "
-            "simulate, sweep and follow take your own function"
+            "your own function takes single numbers, not vectors"
         )
     return SMOOTHERS[_checks.choice("smoother", name, SMOOTHERS)]
 

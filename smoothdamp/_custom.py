@@ -41,6 +41,15 @@ def is_python(smoother: AnySmoother) -> bool:
     return callable(smoother) and _pointer(smoother) is None
 
 
+def uses_previous(smoother: AnySmoother) -> bool:
+    """Whether it asks for the previous target. A compiled one always gets it."""
+    if isinstance(smoother, str):
+        return SMOOTHERS[smoother].uses_previous
+    return not is_python(smoother) or any(
+        "previous_target" in way for way in _calling_order(smoother)
+    )
+
+
 def refuse_compiled(smoothers: Iterable[AnySmoother]) -> None:
     if any(_pointer(smoother) is not None for smoother in smoothers):
         raise TypeError(

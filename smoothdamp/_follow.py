@@ -8,13 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _checks, _core, _custom
 from ._catalog import find_precision
-from ._kernels import Step
 from ._scenario import FOLLOWER
+from ._state import Step
 
 _RUNS_AT_ONCE = 1 << 14  # bounds the table of followers
 
 
-@np.errstate(all="ignore")
 def follow(
     target: ArrayLike,
     smooth_time: ArrayLike,
@@ -46,17 +45,21 @@ def follow(
     Step
         ``position[..., i]`` and ``velocity[..., i]`` after the step toward ``target[..., i]``.
     """
-    smoother, arithmetic = _custom.checked_smoother(smoother), find_precision(precision)
+    smoother = _custom.checked_smoother(smoother)
     _custom.check_limit(smoother, max_speed)
-    per_frame = _arrays(arithmetic.dtype, target=target, dt=dt)
-    per_run = _arrays(
-        arithmetic.dtype,
-        smooth_time=smooth_time,
-        max_speed=max_speed,
-        position=0.0 if position is None else position,
-        velocity=velocity,
-        period=0.0 if period is None else period,
-    )
+    optional = {"position": position, "period": period}
+    per_run = {"smooth_time": smooth_time, "max_speed": max_speed, "velocity": velocity}
+    per_run |= {name: value for name, value in optional.items() if value is not None}
+    return play_paths(smoother, precision, {"target": target, "dt": dt}, per_run)
+
+
+@np.errstate(all="ignore")
+def play_paths(
+    smoother: _custom.AnySmoother, precision: str, frames: dict[str, Any], runs: dict[str, Any]
+) -> Step:
+    """`frames` has the target and dt. `runs` has fields of FOLLOWER, which start on the target."""
+    arithmetic = find_precision(precision)
+    per_frame, per_run = _arrays(arithmetic.dtype, **frames), _arrays(arithmetic.dtype, **runs)
     shape = _result_shape(per_frame, per_run)
     result = Step(np.empty(shape, arithmetic.dtype), np.empty(shape, arithmetic.dtype))
     if result.position.size == 0:
@@ -68,18 +71,17 @@ def follow(
     columns = {
         name: np.broadcast_to(array, shape[:-1]).reshape(-1) for name, array in per_run.items()
     }
-    if position is None:
-        columns["position"] = paths[0][:, 0]
+    columns = dict.fromkeys(("position", "target"), paths[0][:, 0]) | columns
 
     scenario = _custom.scenario_of(smoother)._replace(
-        precision=arithmetic.code, angle=period is not None
+        precision=arithmetic.code, angle="period" in runs
     )
     for first in range(0, len(paths[0]), _RUNS_AT_ONCE):
-        runs = slice(first, first + _RUNS_AT_ONCE)
-        followers = np.zeros(len(paths[0][runs]), FOLLOWER)
+        these = slice(first, first + _RUNS_AT_ONCE)
+        followers = np.zeros(len(paths[0][these]), FOLLOWER)
         for name, column in columns.items():
-            followers[name] = column[runs]
-        _core.follow(scenario, followers, *(path[runs] for path in paths))
+            followers[name] = column[these]
+        _core.follow(scenario, followers, *(path[these] for path in paths))
     return result
 
 

@@ -3,32 +3,18 @@
 import functools
 import math
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _checks, _core
 from ._catalog import SMOOTHERS, Smoother, find_precision, find_smoother
+from ._custom import ARGUMENTS, AnySmoother, uses_previous
+from ._follow import play_paths
+from ._state import Step
 
 Out = tuple[NDArray[Any], NDArray[Any]]
-
-
-class Step(NamedTuple):
-    """The state after a step: arrays, or NumPy scalars if every argument was a scalar."""
-
-    position: Any
-    velocity: Any
-
-    def __repr__(self) -> str:
-        position, velocity = (
-            np.array2string(
-                np.asarray(values), threshold=12, edgeitems=2, floatmode="unique", separator=", "
-            )
-            for values in self
-        )
-        shape = f", shape={np.shape(self.position)}" if np.size(self.position) > 12 else ""
-        return " ".join(f"Step(position={position}, velocity={velocity}{shape})".split())
 
 
 class _Form(IntEnum):
@@ -37,10 +23,7 @@ class _Form(IntEnum):
     VECTOR = 2
 
 
-_ARGUMENTS = (
-    *("current", "target", "velocity", "smooth_time", "max_speed", "dt"),
-    *("previous_target", "period"),
-)
+_ARGUMENTS = (*ARGUMENTS, "period")
 _VECTOR_ARGUMENTS = ("current", "target", "velocity", "previous_target")
 
 
@@ -52,7 +35,7 @@ def smooth_damp(
     max_speed: ArrayLike = math.inf,
     *,
     dt: ArrayLike,
-    smoother: str = "unity",
+    smoother: AnySmoother = "unity",
     previous_target: ArrayLike | None = None,
     precision: str = "float32",
     out: Out | None = None,
@@ -73,7 +56,7 @@ def smooth_damp(
     dt
         The frame time, in seconds.
     smoother
-        One of `smoothers()`.
+        One of `smoothers()`, or your own function, as in `simulate`.
     previous_target
         The last frame's target. Smoothers that use it require it.
     precision
@@ -98,7 +81,7 @@ def smooth_damp_angle(
     max_speed: ArrayLike = math.inf,
     *,
     dt: ArrayLike,
-    smoother: str = "unity",
+    smoother: AnySmoother = "unity",
     previous_target: ArrayLike | None = None,
     precision: str = "float32",
     out: Out | None = None,
@@ -146,14 +129,14 @@ def _kernel(form: _Form, name: str, precision: str) -> tuple[np.ufunc, Smoother,
 
 
 @np.errstate(all="ignore")  # a double beyond float32's range becomes inf, as it does in a cast
-def _step(form: _Form, name: str, precision: str, arguments: list[Any], out: Out | None) -> Step:
+def _step(form: _Form, name: Any, precision: str, arguments: list[Any], out: Out | None) -> Step:
     if not (isinstance(name, str) and isinstance(precision, str)):
+        if callable(name) and form is not _Form.VECTOR:
+            return _step_custom(form, name, precision, arguments, out)
         name, precision = find_smoother(name).name, find_precision(precision).name
     ufunc, smoother, dtype = _kernel(form, name, precision)
     if arguments[6] is None:
-        if smoother.uses_previous:
-            raise TypeError(f"smoother {name!r} needs previous_target, the last frame's target")
-        arguments[6] = 0.0
+        arguments[6] = _no_previous_target(name, smoother.uses_previous)
     if arguments[4] is not math.inf:
         smoother.check_limit(arguments[4])
     if out is not None:
@@ -163,6 +146,35 @@ def _step(form: _Form, name: str, precision: str, arguments: list[Any], out: Out
         return Step._make(ufunc(*spread, out=out or (None, None), dtype=dtype))
     except (TypeError, ValueError, OverflowError) as error:
         raise _explain(error, form, arguments, out) from None
+
+
+def _no_previous_target(smoother: AnySmoother, needed: bool) -> float:
+    if needed:
+        name = getattr(smoother, "__name__", smoother)
+        raise TypeError(f"smoother {name!r} needs previous_target, the last frame's target")
+    return 0.0
+
+
+def _step_custom(
+    form: _Form, smoother: AnySmoother, precision: str, arguments: list[Any], out: Out | None
+) -> Step:
+    """The user's function has no ufunc: each element is a run of one frame."""
+    if arguments[6] is None:
+        arguments[6] = _no_previous_target(smoother, uses_previous(smoother))
+    if out is not None:
+        _check_out(out, np.dtype(find_precision(precision).dtype))
+    try:
+        named = {n: _checks.real_array(n, a) for n, a in zip(_ARGUMENTS, arguments, strict=False)}
+        np.broadcast_shapes(*(array.shape for array in (*named.values(), *(out or ()))))
+    except ValueError as error:
+        raise _explain(error, form, arguments, out) from None
+    per_frame = {name: named.pop(name)[..., np.newaxis] for name in ("target", "dt")}
+    named |= {"position": named.pop("current"), "target": named.pop("previous_target")}
+    step = Step(*(path[..., 0][()] for path in play_paths(smoother, precision, per_frame, named)))
+    if out is None:
+        return step
+    out[0][...], out[1][...] = step
+    return Step(*out)
 
 
 def _check_out(out: Any, dtype: np.dtype[Any]) -> None:

@@ -183,3 +183,14 @@ def test_replay_asks_for_the_function_even_if_it_has_a_built_ins_name():
     with pytest.raises(ValueError, match="pass it again"):
         sd.replay(cell)
     assert sd.replay(cell, smoother=unity).end_position[-1] == 7
+
+
+def test_the_step_kernels_take_a_function_too():
+    x, g, v = np.random.default_rng(0).normal(size=(3, 2, 9)) * 300
+    for kernel in (sd.smooth_damp, sd.smooth_damp_angle):
+        expected = kernel(x, g, v, [[0.1], [1]], 50, dt=0.02)
+        assert_same_step(kernel(x, g, v, [[0.1], [1]], 50, dt=0.02, smoother=unity_port), expected)
+    with pytest.raises(TypeError, match="needs previous_target"):
+        sd.smooth_damp(4, 7, 0, 1, 2, dt=0.5, smoother=every_argument)
+    step = sd.smooth_damp(4, 7, 0, 1, 2, dt=0.5, smoother=every_argument, previous_target=3)
+    assert step == (2, 4)

@@ -116,7 +116,7 @@ typedef struct {
 // The other half: the object that follows, and where it starts.
 typedef struct {
     double position, velocity;
-    double target; // where a steered target starts
+    double target; // the first previous target, unless a signal gives the target
     double smooth_time, max_speed, speed, period;
     int64_t offset;
 } sd_follower;

@@ -53,9 +53,6 @@ static bool follow_lanes(path_block *b, const sd_scenario *scenario, const sd_pa
         if (first == 0 || !played->steady) {
             runs_to_lanes(played->dt, corner(paths->dt, first_run, first), runs, frames);
         }
-        if (first == 0) {
-            take_first_target(&b->followers, scenario, played);
-        }
         advance(scenario, false, played, &b->followers, &b->history);
         history *h = &b->history;
         lanes_to_runs(corner(paths->position, first_run, first), h->position + 1, runs, frames);
