@@ -17,6 +17,7 @@ GCC_AND_CLANG_FLAGS = [
     "-fno-fast-math",
     "-ffp-contract=off",
     "-fno-math-errno",
+    "-fno-tree-slp-vectorize",  # there GCC 12 drops a rounding from double to float and back
     "-fvisibility=hidden",
 ]
 MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise"]  # contraction is turned off by a pragma
