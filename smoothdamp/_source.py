@@ -41,7 +41,7 @@ def changed(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _whole_rate(dt: Any) -> int | None:
-    rate = round(1 / dt) if isinstance(dt, float) else 0
+    rate = round(1 / dt) if isinstance(dt, float) and dt > 1e-6 else 0
     return rate if rate > 2 and 1 / rate == dt else None
 
 

@@ -155,6 +155,8 @@ def _neighbours(state: State) -> Iterator[State]:
         # Positions that are equal may have to stay so.
         equal = [other for other in places if name in places and getattr(state, other) == value]
         for names, rounder in itertools.product(([*equal, name], [name]), _rounder(value)):
+            if name == "dt" and rounder > max(value, 0.1):  # rounder, but no longer a frame
+                continue
             if name in (*places, "velocity") or rounder > 0 or value <= 0:
                 yield state._replace(**dict.fromkeys(names, rounder))
 

@@ -1,0 +1,70 @@
+"""Regression tests on whole runs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _checks
+from .._trace import COLUMNS, Trace
+
+
+@np.errstate(invalid="ignore")
+def assert_traces_close(
+    actual: Any, expected: Any, *, rtol: float = 1e-5, atol: float = 0.0
+) -> None:
+    """Assert that two runs have the same frames, and name the first that differs.
+
+    Parameters
+    ----------
+    actual, expected
+        Each is a `Trace`, or a table with some of its columns, such as a CSV file that pandas has
+        read. The columns that both have are compared, except `guard`, which only built-in
+        smoothers report. NaN equals NaN.
+    rtol, atol
+        Values may differ by `atol`, plus `rtol` times the largest size in the expected column.
+    """
+    __tracebackhide__ = True
+    rtol = _checks.number("rtol", rtol, _checks.NOT_NEGATIVE)
+    atol = _checks.number("atol", atol, _checks.NOT_NEGATIVE)
+    found, wanted = _columns("actual", actual), _columns("expected", expected)
+    if not (names := [name for name in found if name in wanted]):
+        raise ValueError(f"actual has {', '.join(found)}, and expected none of those columns")
+    lengths = len(found[names[0]]), len(wanted[names[0]])
+
+    wrong = {}
+    for name in names:
+        pair = found[name][: min(lengths)], wanted[name][: min(lengths)]
+        # A float32 that was saved as text comes back as a double that is only near it.
+        narrower = np.float32 if any(column.dtype == np.float32 for column in pair) else float
+        a, b = (column.astype(narrower) for column in pair)
+        scale = np.max(abs(b), where=np.isfinite(b), initial=0)
+        wrong[name] = ~np.isclose(a, b, rtol=0, atol=atol + rtol * scale, equal_nan=True)
+    if (frames := np.flatnonzero(np.any(list(wrong.values()), axis=0))).size:
+        frame = frames[0]
+        when = f" (at {found['time'][frame]:.6g} s)" if "time" in found else ""
+        raise AssertionError(
+            f"the traces first differ in frame {frame}{when}, and in {len(frames):,} of "
+            f"{min(lengths):,} frames in all:"
+            + "".join(
+                f"\n  {name} is {found[name][frame]!s}, expected {wanted[name][frame]!s}"
+                for name in names
+                if wrong[name][frame]
+            )
+        )
+    if lengths[0] != lengths[1]:
+        raise AssertionError(
+            f"the traces first differ in frame {min(lengths)}, where one has ended: "
+            f"there are {lengths[0]:,} frames, expected {lengths[1]:,}"
+        )
+
+
+def _columns(name: str, table: Any) -> dict[str, NDArray[Any]]:
+    source = vars(table) if isinstance(table, Trace) else table
+    known = [c for c in COLUMNS if c != "guard" and hasattr(source, "keys") and c in source]
+    columns = {column: _checks.real_array(f"{name}'s {column}", source[column]) for column in known}
+    if len({column.shape for column in columns.values()}) != 1 or columns[known[0]].ndim != 1:
+        raise TypeError(
+            f"{name} must be a Trace, or a table of its columns, not {_checks.show(table)}"
+        )
+    return columns

@@ -1,0 +1,146 @@
+"""assert_matches, identify and identify_rows."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import smoothdamp as sd
+from smoothdamp.testing import assert_matches, identify, identify_rows
+from tests.test_custom import unity_port
+
+STEPS = pd.read_csv(Path(__file__).parents[1] / "data" / "steps.csv")
+
+
+def in_doubles(*arguments):
+    return unity_port(*map(np.float64, arguments))
+
+
+def in_python_floats(*arguments):
+    return unity_port(*map(float, arguments))
+
+
+def limits_only_upward(current, target, velocity, smooth_time, max_speed, dt):
+    limit = max_speed if target > current else np.inf
+    return unity_port(current, target, velocity, smooth_time, limit, dt)
+
+
+def floors_too_high(current, target, velocity, smooth_time, max_speed, dt):
+    return unity_port(current, target, velocity, max(smooth_time, 0.001), max_speed, dt)
+
+
+def gems_rearranged(x, g, v, T, S, dt):
+    w = 2 / T
+    e = 1 / (1 + w * dt * (1 + w * dt * (0.48 + 0.235 * w * dt)))
+    d = max(-S * T, min(S * T, x - g))
+    j = (v + w * d) * dt
+    return x + ((d + j) * e - d), (v - w * j) * e
+
+
+def damp(x, g, v, T, S, dt):
+    y = g + (x - g) * math.exp(-dt / T)
+    return (y, (y - x) / dt) if dt else (x, v)
+
+
+def failure(*arguments, **options):
+    with pytest.raises(AssertionError) as raised:
+        assert_matches(*arguments, **options)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("options", [{}, {"precision": "float64"}, {"period": 360}])
+def test_a_faithful_port_matches_to_the_bit(options):
+    assert assert_matches(unity_port, "unity", **options) is None
+
+
+@pytest.mark.parametrize(("port", "smoother"), [(in_doubles, "unity"), (gems_rearranged, "gems")])
+def test_other_rounding_matches_only_within_ulps(port, smoother):
+    assert_matches(port, smoother, ulps=8)
+    assert f"differs from {smoother} in float32" in failure(port, smoother)
+
+
+@pytest.mark.parametrize("port", [limits_only_upward, floors_too_high])
+def test_a_mistake_is_told_with_a_short_call_that_shows_it(port):
+    _, expected, got, call = failure(port, "unity", ulps=100).splitlines()
+    call = call.split(maxsplit=1)[1]
+    assert len(call) < 125
+    for line, function in ((got, port), (expected, "unity")):
+        step = eval(call, {"sd": sd, port.__name__: function})
+        assert line.endswith(f"position {step.position!s}, velocity {step.velocity!s}")
+
+
+def test_a_port_that_raises_in_a_pause_fails_with_that_step():
+    message = failure(in_python_floats, "unity", ulps=8)
+    assert "ZeroDivisionError" in message
+    assert "dt=0," in message
+
+
+@pytest.mark.parametrize("precision", ["float32", "mono", "float64"])
+@pytest.mark.parametrize("name", sd.smoothers())
+def test_each_built_in_is_told_from_all_the_others(name, precision):
+    identity = identify(name, precision=precision)
+    # exact rounds nothing but its results, so in mono it is float64 to the last bit of a float.
+    also = ["float64"] if (name, precision) == ("exact", "mono") else []
+    assert (identity, identity.precisions) == ([name], [precision, *also])
+
+
+@pytest.mark.parametrize(
+    ("port", "name", "precisions"),
+    [
+        (unity_port, "unity", ["float32"]),
+        (in_doubles, "unity", ["float64"]),
+        (gems_rearranged, "gems", []),
+        (damp, "exponential", []),
+    ],
+)
+def test_a_port_is_identified_up_to_rounding(port, name, precisions):
+    identity = identify(port)
+    assert (identity, identity.precisions, identity.difference) == ([name], precisions, None)
+
+
+def test_a_stranger_gets_the_nearest_and_the_simplest_difference():
+    identity = identify(limits_only_upward)
+    state = identity.difference
+    assert (identity, identity.nearest) == ([], "unity")
+    assert state.target < state.current - state.max_speed * state.smooth_time
+    assert all(float(f"{number:.1g}") == number for number in state)
+    assert "The nearest is unity" in repr(identity)
+
+
+def logged(name, precision):
+    rows = STEPS[STEPS.smoother == name]
+    results = {"new_position": f"{precision}_position", "new_velocity": f"{precision}_velocity"}
+    arguments = {column: rows[column].to_numpy() for column in STEPS.columns[1:8]}
+    return arguments | {new: rows[column].to_numpy().copy() for new, column in results.items()}
+
+
+@pytest.mark.parametrize("precision", ["float32", "mono"])
+@pytest.mark.parametrize("name", ["unity", "unity_6_3", "gems", "moving_target"])
+def test_rows_from_the_original_code_give_away_their_smoother_and_precision(name, precision):
+    identity = identify_rows(**logged(name, precision))
+    assert name in identity
+    assert len(identity) <= 2
+    assert identity.precisions == [precision]
+
+
+def test_rows_printed_with_few_digits_still_fit():
+    rows = logged("unity", "mono")
+    for name in ("new_position", "new_velocity"):
+        rows[name] = np.char.mod("%.4g", rows[name]).astype(float)
+    assert identify_rows(**rows) == []
+    assert identify_rows(**rows, digits=4) == ["unity"]
+
+
+def test_a_row_that_fits_nothing_is_named():
+    rows = logged("unity", "mono")
+    rows["new_position"][17] += 1
+    identity = identify_rows(**rows)
+    assert (identity, identity.nearest) == ([], "unity")
+    assert "on 1 of 120. The first is row 17" in repr(identity)
+
+
+def test_columns_of_different_lengths_are_refused():
+    with pytest.raises(ValueError, match=r"current \(2,\), target \(3,\)"):
+        identify_rows([0, 1], [1, 2, 3], 0, 1, dt=0.1, new_position=0)
