@@ -26,6 +26,7 @@ METRICS = {
     "max_gap": Metric("largest gap", "units"),
     "rms_gap": Metric("root mean square gap", "units"),
     "settle_time": Metric("settle time", "s"),
+    "jitter": Metric("jitter of the gap", "units"),
 }
 DEFAULT_METRICS = tuple(METRICS)[:5]
 

@@ -58,7 +58,7 @@ def sweep(
     metrics
         By default ``overshoot_up``, ``overshoot_down``, ``stop_count``, ``peak_speed`` and
         ``final_position``. There are also ``peak_screen_speed``, ``final_gap``, ``max_gap``,
-        ``rms_gap`` and ``settle_time``.
+        ``rms_gap``, ``settle_time`` and ``jitter``.
     tolerance
         How near its target a run must stay to count as settled.
     threads

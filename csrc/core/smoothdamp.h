@@ -149,6 +149,7 @@ typedef enum {
     SD_MAX_GAP,
     SD_RMS_GAP,
     SD_SETTLE_TIME,
+    SD_JITTER,
     SD_METRIC_COUNT
 } sd_metric;
 

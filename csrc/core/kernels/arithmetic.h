@@ -10,6 +10,8 @@ INLINE mask greater(wide a, wide b) { return less(b, a); }
 
 INLINE bool any(mask a) { return lane_bits(a) != 0; }
 
+INLINE void update(real *lanes, mask where, wide a) { save(lanes, choose(where, a, load(lanes))); }
+
 // Comparisons in the engine's order: a NaN passes through, and `low` wins if the bounds cross.
 INLINE wide clamp(wide a, wide low, wide high)
 {

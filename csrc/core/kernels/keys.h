@@ -35,7 +35,7 @@ INLINE void turn_queue(row queue[PHASES], int at, mask where)
     wide first = load(queue[0] + at);
     for (int phase = 0; phase < PHASES; phase++) {
         wide next = phase + 1 < PHASES ? load(queue[phase + 1] + at) : first;
-        save(queue[phase] + at, choose(where, next, load(queue[phase] + at)));
+        update(queue[phase] + at, where, next);
     }
 }
 
@@ -49,7 +49,7 @@ static void next_phase(keys *k, int at)
         }
         turn_queue(k->length, at, over);
         turn_queue(k->goal, at, over);
-        save(k->held + at, choose(over, literal(0), load(k->held + at)));
+        update(k->held + at, over, literal(0));
     }
 }
 

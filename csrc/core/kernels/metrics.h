@@ -12,6 +12,8 @@ typedef struct {
     row peak_speed, last_gap, was_nan;
     row peak_screen_speed, max_gap;
     double squared_gap[LANES], unsettled_until[LANES];
+    row seen, recent_gap, recent_change, recent_dt, recent_kink; // of frames that were no pause
+    double squared_zigzag[LANES];
 } tally;
 
 // Some frames of a block, between two moments at which a run ends.
@@ -57,7 +59,7 @@ static void fold_motion(tally *t, span s)
         save(t->block_sum[STOPS] + at, stops);
         save(t->peak_speed + at, peak_speed);
         save(t->last_gap + at, gap_after(s.h, s.end - 1, at));
-        save(t->was_nan + at, choose(nan, literal(1), load(t->was_nan + at)));
+        update(t->was_nan + at, nan, literal(1));
     }
 }
 
@@ -114,9 +116,41 @@ static void fold_settle_time(tally *t, span s, double tolerance)
     }
 }
 
+// A kink is how far a gap lies off the line through its two neighbours in time. A curve or a corner
+// kinks one way; only shake kinks one way and then the other.
+static void fold_jitter(tally *restrict t, span s)
+{
+    const wide zero = literal(0);
+    for (int frame = s.first; frame < s.end; frame++) {
+        row zigzag;
+        for (int at = 0; at < LANES; at += WIDTH) {
+            wide dt = load(s.played->dt[frame] + at), gap = gap_after(s.h, frame, at);
+            wide dt_before = load(t->recent_dt + at), kink_before = load(t->recent_kink + at);
+            wide change = sub(gap, load(t->recent_gap + at));
+            wide turn = sub(mul(load(t->recent_change + at), dt), mul(change, dt_before));
+            wide seen = load(t->seen + at);
+            wide kink = zero_unless(equal(seen, literal(2)), divide(turn, add(dt_before, dt)));
+            mask reversed = differ(less(kink, zero), less(kink_before, zero));
+            mask moving = greater(dt, zero);
+            wide size = smaller(magnitude(kink), magnitude(kink_before));
+            save(zigzag + at, zero_unless(both(moving, reversed), size));
+
+            update(t->seen + at, moving, smaller(add(seen, literal(1)), literal(2)));
+            update(t->recent_gap + at, moving, gap);
+            update(t->recent_change + at, moving, change);
+            update(t->recent_dt + at, moving, dt);
+            update(t->recent_kink + at, moving, kink);
+        }
+        for (int lane = 0; lane < LANES; lane++) {
+            double size = zigzag[lane];
+            t->squared_zigzag[lane] += size * size * s.played->dt[frame][lane];
+        }
+    }
+}
+
 INLINE bool metrics_need_time(const sd_grid *grid)
 {
-    return grid->metrics[SD_RMS_GAP] || grid->metrics[SD_SETTLE_TIME];
+    return grid->metrics[SD_RMS_GAP] || grid->metrics[SD_SETTLE_TIME] || grid->metrics[SD_JITTER];
 }
 
 static void fold(tally *t, const sd_grid *grid, span s)
@@ -133,6 +167,9 @@ static void fold(tally *t, const sd_grid *grid, span s)
     }
     if (grid->metrics[SD_SETTLE_TIME]) {
         fold_settle_time(t, s, grid->tolerance);
+    }
+    if (grid->metrics[SD_JITTER]) {
+        fold_jitter(t, s);
     }
 }
 
@@ -164,6 +201,7 @@ INLINE double metric_value(sd_metric metric, const tally *t, span s, int lane, s
     case SD_FINAL_GAP: return t->last_gap[lane];
     case SD_MAX_GAP: return t->max_gap[lane];
     case SD_RMS_GAP: return sqrt(t->squared_gap[lane] / s.played->time[s.end][lane]);
+    case SD_JITTER: return sqrt(t->squared_zigzag[lane] / s.played->time[s.end][lane]);
     default: return fabs(t->last_gap[lane]) > tolerance ? NAN : t->unsettled_until[lane];
     }
 }
