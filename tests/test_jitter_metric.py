@@ -27,12 +27,9 @@ def test_jitter_is_as_the_manual_defines_it(backend, precision):
 
 
 def test_only_unity_under_unsteady_frames_shakes_behind_a_fast_target():
-    (steady, unsteady), exact = sd.sweep(
-        ["unity", "exact"],
-        target=lambda time: 200 * time,
-        dt=[1 / 60, sd.timing.Unsteady(1 / 75, 1 / 50)],
-        smooth_time=0.05,
-        metrics="jitter",
-    ).jitter.values
-    assert unsteady > 0.02
-    assert [steady, *exact] == pytest.approx([0, 0, 0], abs=unsteady / 100)
+    settings = {"target": lambda time: 200 * time, "smooth_time": 0.05}
+    timings = [1 / 60, sd.timing.Unsteady(1 / 75, 1 / 50)]
+    result = sd.sweep(["unity", "exact"], dt=timings, metrics="jitter", **settings)
+    (steady, unsteady), exact = result.jitter.values
+    assert unsteady == pytest.approx(jitter_of(sd.simulate(dt=timings[1], **settings)), rel=1e-4)
+    assert max(steady, *exact) < unsteady / 100
