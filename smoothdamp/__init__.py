@@ -30,12 +30,13 @@ __all__ = [
     "smooth_damp_vector",
     "smoothers",
     "sweep",
+    "timed",
     "timing",
     "tuning",
 ]
 
 if _TYPE_CHECKING:
-    from . import inputs, plot, timing, tuning
+    from . import inputs, plot, timed, timing, tuning
     from ._catalog import backends, smoothers
     from ._explore import explore
     from ._follow import follow

@@ -12,11 +12,14 @@ class Step(NamedTuple):
     velocity: Any
 
     def __repr__(self) -> str:
-        position, velocity = (
-            np.array2string(
-                np.asarray(values), threshold=12, edgeitems=2, floatmode="unique", separator=", "
-            )
-            for values in self
-        )
+        position, velocity = map(in_short, self)
         shape = f", shape={np.shape(self.position)}" if np.size(self.position) > 12 else ""
-        return " ".join(f"Step(position={position}, velocity={velocity}{shape})".split())
+        return f"Step(position={position}, velocity={velocity}{shape})"
+
+
+def in_short(values: Any) -> str:
+    """An array on one line, with its middle left out if it is long."""
+    if not isinstance(values, np.ndarray):
+        return str(values)
+    text = np.array2string(values, threshold=12, edgeitems=2, floatmode="unique", separator=", ")
+    return " ".join(text.split())

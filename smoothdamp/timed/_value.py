@@ -1,0 +1,197 @@
+"""A number or array with a timestamp."""
+
+import contextvars
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import ArrayLike
+
+from .. import _checks
+from .._state import in_short
+
+# Told of every override, by whoever runs the code that makes it: (the old value, the new, why).
+override_listener: contextvars.ContextVar[Callable[["Timed", "Timed", str], None] | None] = (
+    contextvars.ContextVar("override_listener", default=None)
+)
+
+# They only read their arguments and return values, so the result can carry the stamp.
+_PURE_FUNCTIONS = frozenset(
+    getattr(np, name)
+    for name in """
+        all allclose any around array_equal average clip column_stack concatenate copy cross cumsum
+        diff dot einsum flip hstack inner interp isclose max mean median min nan_to_num outer prod
+        ptp ravel reshape roll round sort squeeze stack std sum transpose var vdot vstack where
+        zeros_like ones_like
+    """.split()  # noqa: SIM905
+) | {np.linalg.norm, np.linalg.cross, np.linalg.solve, np.linalg.inv, np.linalg.det}
+_SHAPE_FUNCTIONS = frozenset({np.shape, np.ndim, np.size})
+
+
+def same_time(a: float, b: float) -> bool:
+    """Summing frame times for hours drifts by less than this, and a 1,000 fps frame is more."""
+    size = max(abs(a), abs(b))
+    return abs(a - b) <= max(min(1e-6 + 1e-8 * size, 4e-4), 4 * math.ulp(size))
+
+
+class TimeMismatch(ValueError):
+    """Two values from different moments met. `times` has both, in the order of the operands."""
+
+    def __init__(self, operation: str, names: tuple[str, str], times: tuple[float, float]) -> None:
+        super().__init__(operation, names, times)
+        self.times = times
+
+    def __str__(self) -> str:
+        operation, (first, second), (one, other) = self.args
+        return (
+            f"{operation} mixes two times: {first} is at {one:.12g} s and {second} at "
+            f"{other:.12g} s, so {first if one > other else second} is ahead by "
+            f"{abs(one - other) * 1000:.6g} ms"
+        )
+
+
+def value_at(time: float, operand: Any, operation: str, names: tuple[str, str]) -> Any:
+    """The bare value of an operand that is at this time, or timeless."""
+    if not isinstance(operand, Timed):
+        return operand
+    if not same_time(time, operand.time):
+        raise TimeMismatch(operation, names, (time, operand.time))
+    return operand.value
+
+
+class Timed(NDArrayOperatorsMixin):
+    """An immutable number or array, and the time in seconds at which it holds.
+
+    Arithmetic and NumPy functions keep the stamp, and raise `TimeMismatch` between two times.
+    Plain numbers are timeless. Comparisons check the times too, and give plain truth values.
+    """
+
+    __slots__ = ("time", "value")
+    value: Any
+    time: float
+
+    def __init__(self, value: ArrayLike, time: float) -> None:
+        if isinstance(value, Timed):
+            raise TypeError(f"value is {value} already: to change its time, use override")
+        if not _checks.is_number(value):
+            array = _checks.real_array("value", value).copy()
+            array.flags.writeable = False
+            value = array[()] if array.ndim == 0 else array
+        object.__setattr__(self, "value", value)
+        object.__setattr__(self, "time", _checks.number("time", time))
+
+    def integrate(self, rate: "Timed | ArrayLike", dt: float) -> "Timed":
+        """The value `dt` seconds later, at a rate that must be from this value's time."""
+        dt = _checks.number("dt", dt, _checks.NOT_NEGATIVE)
+        bare = value_at(self.time, rate, "integrate", ("the value", "the rate"))
+        bare = bare if _checks.is_number(bare) else _checks.real_array("rate", bare)
+        return Timed(self.value + bare * dt, self.time + dt)
+
+    def override(self, time: float, reason: str) -> "Timed":
+        """The same value, declared to hold at another time. A game loop reports the reason."""
+        if not isinstance(reason, str) or not reason.strip():
+            raise ValueError(f"reason must say why the time may change, not {_checks.show(reason)}")
+        moved = Timed(self.value, time)
+        if listener := override_listener.get():
+            listener(self, moved, reason)
+        return moved
+
+    # ---- NumPy, through which the operators go too ----
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+        if method == "at":
+            _refuse(f"{ufunc.__name__}.at")
+        if any(operand is None or isinstance(operand, str) for operand in operands):
+            return NotImplemented
+        return _apply(ufunc.__name__, getattr(ufunc, method), operands, options)
+
+    def __array_function__(self, function: Any, types: Any, operands: Any, options: Any) -> Any:
+        if function in _SHAPE_FUNCTIONS:
+            return function(self.value, *operands[1:], **options)
+        if function not in _PURE_FUNCTIONS:
+            _refuse(function.__name__)
+        return _apply(function.__name__, function, operands, options)
+
+    def __array__(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise TypeError("an array would drop the timestamp: use .value if you mean to, or np.stack")
+
+    def __eq__(self, other: object) -> Any:
+        return super().__eq__(other) if _is_numeric(other) else NotImplemented
+
+    def __ne__(self, other: object) -> Any:
+        return super().__ne__(other) if _is_numeric(other) else NotImplemented
+
+    def _not_in_place(self, other: object) -> Any:
+        return NotImplemented  # so `a += b` makes a new value, as it does for a float
+
+    __iadd__ = __isub__ = __imul__ = __itruediv__ = __ifloordiv__ = _not_in_place
+    __imod__ = __ipow__ = __imatmul__ = _not_in_place
+
+    # ---- The rest of being a value ----
+
+    def __getitem__(self, index: Any) -> "Timed":
+        return Timed(self.value[index], self.time)
+
+    def __iter__(self) -> Iterator["Timed"]:
+        return (Timed(item, self.time) for item in self.value)
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"a Timed is immutable: make a new one to change its {name}")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        self.__setattr__(name, None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Timed, (self.value, self.time)
+
+    def __repr__(self) -> str:
+        return f"Timed({in_short(self.value)}, time={self.time:.12g})"
+
+
+def _is_numeric(other: object) -> bool:
+    return _checks.is_number(other) or isinstance(other, Timed | np.ndarray | list | tuple)
+
+
+def _refuse(function: str) -> NoReturn:
+    raise TypeError(f"numpy.{function} would drop the timestamp: pass .value if you mean it to")
+
+
+def _stamps(operands: Iterable[Any]) -> Iterator[Timed]:
+    for operand in operands:
+        if isinstance(operand, Timed):
+            yield operand
+        elif isinstance(operand, list | tuple):
+            yield from _stamps(operand)
+
+
+def _bare(operand: Any) -> Any:
+    if isinstance(operand, Timed):
+        return operand.value
+    return type(operand)(map(_bare, operand)) if type(operand) in (list, tuple) else operand
+
+
+def _apply(name: str, function: Any, operands: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    first, *others = _stamps([*operands, *options.values()])
+    for number, other in enumerate(others, 2):
+        names = ("the left operand", "the right operand")
+        if len(others) > 1:
+            names = ("timed operand 1", f"timed operand {number}")
+        value_at(first.time, other, name, names)
+    if options.get("out") is not None:
+        _refuse(f"{name} with out=")
+    result = function(*_bare(operands), **{key: _bare(value) for key, value in options.items()})
+    return _stamped(result, first.time)
+
+
+def _stamped(result: Any, time: float) -> Any:
+    if isinstance(result, tuple):
+        return tuple(_stamped(part, time) for part in result)
+    return result if np.asarray(result).dtype == bool else Timed(result, time)
