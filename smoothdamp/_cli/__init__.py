@@ -13,6 +13,7 @@ examples:
   smoothdamp sweep                    where SmoothDamp overshoots, from 20 to 240 fps
   smoothdamp sweep unity --fps 30 60 144 --smooth-time 0.1:1:0.1 --csv runs.csv
   smoothdamp trace --fps 60           one run, frame by frame
+  smoothdamp check mine.py:smooth     the faults of your own smoother
   smoothdamp export csharp            a replacement for SmoothDamp, to use in Unity
   smoothdamp COMMAND --help           a command's options, with more examples
 """
@@ -30,7 +31,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def _parser() -> Parser:
-    from . import export, sweep, trace
+    from . import check, export, sweep, trace
 
     parser = Parser(
         prog="smoothdamp",
@@ -40,7 +41,7 @@ def _parser() -> Parser:
     version = f"smoothdamp {sd.__version__} ({sd.backends()[0]} back end)"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", parser_class=Parser)
-    for command in (sweep, trace, export):
+    for command in (sweep, trace, check, export):
         subparser = commands.add_parser(
             command.__name__.rpartition(".")[2],
             help=command.SUMMARY,

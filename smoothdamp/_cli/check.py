@@ -1,0 +1,104 @@
+"""Check every property of a smoother, built in or your own. The exit status is 1 if one fails."""
+
+import argparse
+import runpy
+import sys
+from pathlib import Path
+from typing import Any
+
+import smoothdamp as sd
+
+from .. import _checks
+from .._catalog import PRECISIONS
+from .._custom import AnySmoother, checked_smoother
+from . import scenario
+from .table import format_table
+
+_SPANS = {
+    "smooth_time": "seconds (default: 0.02:2, and 0.1:2 to compare frame rates)",
+    "max_speed": "units a second, or inf (default: with and without a limit)",
+    "speed": "of a moving target (default: in proportion to the scale)",
+    "fps": "frames a second (default: 20:240)",
+}
+
+USAGE = "NAME | FILE.py:FUNCTION [options]"
+SUMMARY = "find the faults of a smoother, built in or your own"
+EXAMPLES = f"""\
+{scenario.listing("smoothers", sd.smoothers())}
+
+examples:
+  smoothdamp check unity
+  smoothdamp check camera.py:smooth_damp --smooth-time 0.1:0.5 --fps 30:144
+  smoothdamp check camera.py:smooth_damp --period 360 --precision float64
+"""
+
+
+def _span(text: str) -> float | tuple[float, float]:
+    low, colon, high = text.partition(":")
+    try:
+        return (float(low), float(high)) if colon else float(low)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number or LOW:HIGH") from None
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("smoother", metavar="SMOOTHER", help="a name, or FILE.py:FUNCTION")
+    add = parser.add_argument_group("what to try").add_argument
+    for name, described in _SPANS.items():
+        add("--" + name.replace("_", "-"), type=_span, metavar="N[:N]", help=described)
+    add("--scale", type=float, metavar="N", help="the size of positions (default: 10)")
+    add("--period", type=float, metavar="N", help="a full turn, such as 360, to check angles")
+    add("--precision", metavar="NAME", help=f"{', '.join(PRECISIONS)} (default: float32)")
+    add("--seed", type=int, metavar="N", help="chooses the cases (default: 0)")
+
+
+def _load(text: str) -> AnySmoother:
+    file, colon, name = text.rpartition(":")
+    if text.endswith(".py"):
+        raise ValueError(f"name the function too, as in {text}:smooth_damp")
+    if not colon:
+        return checked_smoother(text)
+    if not Path(file).is_file():
+        raise ValueError(f"{file!r} is not a file")
+    try:
+        names = runpy.run_path(file, run_name=Path(file).stem)
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"running {file} raised {type(error).__name__}: {error}") from error
+    functions = [key for key, value in names.items() if callable(value)]
+    if not functions:
+        raise ValueError(f"{file} has no functions")
+    return checked_smoother(names[_checks.choice(f"the function in {file}", name, functions)])
+
+
+def _verdicts(smoother: AnySmoother, narrowing: dict[str, Any]) -> tuple[str, list[str]]:
+    """The table, and the story of each failure."""
+    from ..testing._asserts import CHECKS, NotApplicable
+
+    rows, failures = [["property", "result"]], []
+    for name, check in CHECKS.items():
+        verdict = "pass"
+        try:
+            check(smoother, **narrowing)
+        except NotApplicable:
+            verdict = "n/a"
+        except AssertionError as failure:
+            verdict = "FAIL"
+            failures.append(str(failure))
+        rows.append([name, verdict])
+    return format_table(rows, "<<"), failures
+
+
+def run(options: argparse.Namespace) -> int:
+    names = (*_SPANS, "scale", "period", "precision", "seed")
+    narrowing = {name: value for name in names if (value := getattr(options, name)) is not None}
+    # As when Python runs a script, the file can import its neighbours.
+    folder = str(Path(options.smoother.rpartition(":")[0]).absolute().parent)
+    search_path = sys.path.copy()
+    if ":" in options.smoother:
+        sys.path.insert(0, folder)
+    try:
+        table, failures = _verdicts(_load(options.smoother), narrowing)
+    finally:
+        sys.path[:] = search_path
+    print(table, *failures, sep="\n\n")
+    return 1 if failures else 0
