@@ -23,6 +23,7 @@ __all__ = [
     "follow",
     "inputs",
     "plot",
+    "read_log",
     "replay",
     "simulate",
     "smooth_damp",
@@ -39,6 +40,7 @@ if _TYPE_CHECKING:
     from . import inputs, plot, timed, timing, tuning
     from ._catalog import backends, smoothers
     from ._explore import explore
+    from ._files.log import read_log
     from ._follow import follow
     from ._kernels import smooth_damp, smooth_damp_angle, smooth_damp_vector
     from ._replay import replay
@@ -54,6 +56,7 @@ else:
         "backends": "_catalog",
         "explore": "_explore",
         "follow": "_follow",
+        "read_log": "_files.log",
         "replay": "_replay",
         "simulate": "_simulate",
         "smooth_damp": "_kernels",

@@ -1,0 +1,185 @@
+"""From printed numbers to arrays: decimal marks, missing values, vectors and units."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._scenario import Doubles
+from .text import Lines, Text
+
+# Smaller files are read cell by cell, which is quick enough and rounds every digit correctly.
+BULK_BYTES = 500_000
+
+MINUS = "\N{MINUS SIGN}"  # C# prints it in some locales
+NUMBER = (
+    rf"[-+{MINUS}]?(?:(?:[0-9]++(?:[.,][0-9]++)?|\.[0-9]++)(?:[eE][-+{MINUS}]?[0-9]++)?"
+    r"|(?i:nan(?:\(ind\))?|inf(?:inity)?)(?!\w)|∞)"
+)
+VECTOR = re.compile(rf"\( *{NUMBER}(?: *[,;] *{NUMBER}){{1,3}} *\)")
+PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9, "min": 1 / 60}
+
+_MISSING = ("", "NA", "N/A", "#N/A", "n/a", "na", "-", "null", "NULL", "None", "NaN", "nan")
+_PLAIN = str.maketrans(
+    {MINUS: "-", "∞": "inf", "_": "?", "'": None, "\xa0": None, "\u202f": None, "\u2019": None}
+)
+# 1,234 and 1.234 may each be a fraction, or over a thousand.
+_EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(?:[ {other}][0-9]{{3}})+(?:[{mark}][0-9]*)?")
+    for mark, other in (".,", ",.")
+}
+_UNITS = {
+    "s": "s|secs?|seconds?",
+    "ms": "ms|msecs?|millis|milliseconds?",
+    "us": "[uµμ]s|[uµμ]secs?|micros|microseconds?",
+    "ns": "ns|nsecs?|nanos|nanoseconds?",
+    "min": "minutes?",
+    "fps": "fps|hz",
+}
+TIME_UNIT = "|".join(_UNITS[unit] for unit in PER_SECOND)
+
+
+class Column(NamedTuple):
+    """`values` is NaN where a cell is missing, and where it is `unreadable`."""
+
+    values: Doubles
+    unreadable: NDArray[np.bool_]
+
+
+def unit_in(name: str) -> str | None:
+    """The unit that a name such as ``Time (ms)``, ``dt_us`` or ``MsBetweenPresents`` holds."""
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    if words[-3:] == ["frames", "per", "second"]:
+        return "fps"
+    for word in reversed(words):
+        for unit, spellings in _UNITS.items():
+            if re.fullmatch(f"(?:(?:frame|delta)?time)?(?:{spellings})", word):
+                # "frametimes" is a plural.
+                return None if word.endswith("times") else unit
+    return "min" if re.search(r"[(\[]min[)\]]", name) else None
+
+
+@np.errstate(all="ignore")
+def to_seconds(values: Doubles, unit: str) -> Doubles:
+    return 1 / values if unit == "fps" else values / PER_SECOND[unit]
+
+
+def _value(cell: str, mark: str) -> float | None:
+    if cell in _MISSING or cell.lower().endswith("nan(ind)"):
+        return np.nan
+    if _GROUPED[mark].fullmatch(cell):
+        cell = cell.replace(" ", "").replace("," if mark == "." else ".", "")
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def is_missing(cell: str) -> bool:
+    return cell in _MISSING
+
+
+def is_number(cell: str) -> bool:
+    cell = cell.translate(_PLAIN)
+    return cell not in _MISSING and any(_value(cell, mark) is not None for mark in ".,")
+
+
+def _proven_marks(cells: Sequence[str], joined: str) -> set[str]:
+    """The marks that some cell can only be using as its decimal mark."""
+    return {
+        mark
+        for mark in ".,"
+        if mark in joined
+        and any(
+            mark in cell
+            and not _EITHER.fullmatch(cell)
+            and not _GROUPED["," if mark == "." else "."].fullmatch(cell)
+            and _value(cell, mark) is not None
+            for cell in cells
+        )
+    }
+
+
+def to_numbers(text: Text, columns: Sequence[Sequence[str]], lines: Lines) -> list[Column]:
+    """Each column's decimal mark is the one that its own cells prove, or else the only one."""
+    joined = ["\n".join(cells).translate(_PLAIN) for cells in columns]
+    plain = [column.split("\n") if len(lines) else [] for column in joined]
+    proven = [_proven_marks(*column) for column in zip(plain, joined, strict=True)]
+    anywhere = set().union(*proven)
+    result = []
+    for cells, whole, own in zip(plain, joined, proven, strict=True):
+        marks = own or {mark for mark in ".," if mark in whole}
+        if len(marks) > 1 or (marks and anywhere and not marks & anywhere):
+            for cell, line in zip(cells, lines, strict=True):
+                if _EITHER.fullmatch(cell):
+                    raise text.error(
+                        f"{cell} may be a fraction or over a thousand, as the file has both "
+                        "points and commas in its numbers. Save it with no thousands separator",
+                        line,
+                    )
+        result.append(_column(cells, whole, "," if marks == {","} else "."))
+    return result
+
+
+def _column(cells: Sequence[str], joined: str, mark: str) -> Column:
+    if mark == "." or "." not in joined:
+        try:
+            pointed = cells if mark == "." else joined.replace(",", ".").split("\n")
+            return Column(np.array(pointed, np.float64), np.zeros(len(cells), bool))
+        except ValueError:
+            pass
+    values = [_value(cell, mark) for cell in cells]
+    return Column(np.array(values, np.float64), np.array([v is None for v in values], bool))
+
+
+def only(data: bytes, kept: bytes) -> bytes:
+    return data.translate(None, bytes(set(range(256)) - set(kept)))
+
+
+def in_bulk(body: bytes, separator: str, width: int, wanted: Sequence[int]) -> list[Doubles] | None:
+    """Columns by pandas' C parser, or None unless the rows are too regular for it to misread."""
+    import pandas as pd
+
+    row = separator.encode() * (width - 1) + b"\n"
+    outline = only(body, f'{separator}"\n'.encode())
+    count = len(outline) // len(row)
+    if outline != row * count:
+        return None
+    try:
+        table = pd.read_csv(
+            io.BytesIO(body),
+            sep=separator,
+            header=None,
+            usecols=list(wanted),
+            dtype=np.float64,
+            decimal="," if separator != "," and re.search(rb"\d,\d", body[:20_000]) else ".",
+            quoting=csv.QUOTE_NONE,
+            keep_default_na=False,
+            na_values=_MISSING,
+            skip_blank_lines=False,
+        )
+    except ValueError:
+        return None
+    return [table[i].to_numpy(copy=True) for i in wanted] if len(table) == count else None
+
+
+def components(vector: str) -> list[str]:
+    """The numbers in ``(1.0, 2.0)``, ``(1,0, 2,0)`` or ``(1,2)``."""
+    inside = vector.strip("() ")
+    return [part.strip() for part in re.split(", |;" if re.search(", |;", inside) else ",", inside)]
+
+
+def lost_digits(earlier: Sequence[str], last: str) -> bool:
+    """Whether `last` has fewer decimals than the fixed count to which the others are padded."""
+
+    def decimals(cell: str) -> int:
+        return len(re.sub(r"^[^.,]*[.,]?", "", cell))
+
+    counts = set(map(decimals, earlier))
+    padded = any(cell.endswith("0") for cell in earlier) or len(earlier) >= 100
+    return padded and len(counts) == 1 and decimals(last) < min(counts)

@@ -1,0 +1,124 @@
+"""A file's text, however it was saved, and messages that point into it."""
+
+import codecs
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _checks
+
+MAX_BYTES = 2_000_000_000
+
+Lines = NDArray[np.intp]  # line numbers, from 1
+
+_MARKS = {  # UTF-32's marks begin with UTF-16's, so they come first
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class Text:
+    """`data` is the file as UTF-8, with every line ended by LF."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise TypeError(f"path must be a file's name or a Path, not {_checks.show(path)}")
+        self.path = os.fspath(path)
+        self._warnings: list[str] = []
+        # A crash can leave a file padded with zeros.
+        data = _as_utf8(self._read()).rstrip(b"\0")
+        if b"\r" in data:
+            data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if (zero := data.find(b"\0")) >= 0:
+            raise self.error(
+                "this is not text. Unpack an archive, or save a workbook as CSV",
+                data.count(b"\n", 0, zero) + 1,
+            )
+        if not data or data.isspace():
+            raise self.error("the file is empty")
+        self.ends_mid_line = not data.endswith(b"\n")
+        self.data = data + b"\n" * self.ends_mid_line
+
+    def _read(self) -> bytes:
+        path = Path(self.path)
+        try:
+            size = path.stat().st_size
+            if size <= MAX_BYTES:
+                with path.open("rb") as stream:
+                    data = stream.read(size or MAX_BYTES + 1)  # a pipe does not know its size
+                size = len(data)
+        except OSError as error:
+            raise type(error)(f"cannot read {self.path}: {error.strerror}") from None
+        if size > MAX_BYTES:
+            raise self.error(f"the file has {size:,} bytes; the limit is {MAX_BYTES:,} (2 GB)")
+        return data
+
+    def lines(self, start: int = 0) -> Iterator[tuple[str, int]]:
+        """Each line from the offset `start`, with the offset of the line after it."""
+        while (end := self.data.find(b"\n", start)) >= 0:
+            yield self.data[start:end].decode(), end + 1
+            start = end + 1
+
+    def last_lines(self, count: int, start: int = 0) -> list[str]:
+        """Up to `count` lines at the end, none of them before the offset `start`."""
+        tail = self.data[max(start, len(self.data) - 1_000_000) :]
+        return [line.decode(errors="replace") for line in tail.split(b"\n")[-count - 1 : -1]]
+
+    def _located(self, message: str, line: Any) -> str:
+        return f"{self.path}{'' if line is None else f', line {line}'}: {message}"
+
+    def error(self, message: str, line: Any = None) -> ValueError:
+        return ValueError(self._located(message, line))
+
+    def warn(self, message: str, line: Any = None) -> None:
+        self._warnings.append(self._located(message, line))
+
+    def skipped(self, lines: Lines | Sequence[int], why: str) -> None:
+        if count := len(lines):
+            rows = "1 row" if count == 1 else f"{count:,} rows, of which this is the first,"
+            self.warn(f"skipped {rows} {why}", lines[0])
+
+    def give_warnings(self) -> None:
+        """For a public reader to call once it has succeeded, so that they point at its caller."""
+        for message in self._warnings:
+            warnings.warn(message, stacklevel=3)
+
+
+def _as_utf8(data: bytes) -> bytes:
+    wide = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
+    even, odd = data[0:400:2], data[1:400:2]
+    if wide is None and abs(even.count(0) - odd.count(0)) > 0.7 * len(even):
+        wide = "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
+    if wide:
+        # Not final, so that half a character at the end is dropped.
+        data = codecs.getincrementaldecoder(wide)("replace").decode(data).encode()
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if data.isascii():
+        return data
+    # Line by line, since an engine's log mixes what its parts wrote.
+    return b"\n".join(map(_line_as_utf8, data.split(b"\n"))) if _is_legacy(data) else data
+
+
+def _is_legacy(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return True
+    return False
+
+
+def _line_as_utf8(line: bytes) -> bytes:
+    return line.decode("cp1252", "replace").encode() if _is_legacy(line) else line
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    """Names for a message, which stays one short line."""
+    shown = ", ".join(name[:80] for name in names[:most])
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
