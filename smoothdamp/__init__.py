@@ -22,7 +22,9 @@ __all__ = [
     "explore",
     "follow",
     "inputs",
+    "jitter",
     "plot",
+    "read_frame_times",
     "read_log",
     "replay",
     "simulate",
@@ -37,9 +39,10 @@ __all__ = [
 ]
 
 if _TYPE_CHECKING:
-    from . import inputs, plot, timed, timing, tuning
+    from . import inputs, jitter, plot, timed, timing, tuning
     from ._catalog import backends, smoothers
     from ._explore import explore
+    from ._files.capture import read_frame_times
     from ._files.log import read_log
     from ._follow import follow
     from ._kernels import smooth_damp, smooth_damp_angle, smooth_damp_vector
@@ -56,6 +59,7 @@ else:
         "backends": "_catalog",
         "explore": "_explore",
         "follow": "_follow",
+        "read_frame_times": "_files.capture",
         "read_log": "_files.log",
         "replay": "_replay",
         "simulate": "_simulate",

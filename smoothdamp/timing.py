@@ -4,16 +4,23 @@ A run has the frames whose midpoint falls before its duration. Random frame time
 seed and the frame's number alone, so a longer run begins with the frames of a shorter one.
 """
 
-from typing import TYPE_CHECKING
+import dataclasses
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _catalog, _checks, _core
 from ._scenario import NO_SERIES, SCHEDULE, Doubles, Scenario
 from ._values import Recording, Value
 
+if TYPE_CHECKING:
+    from .plot import Drawing
+
 __all__ = ["Hitch", "Recorded", "Timing", "Unsteady", "VSync"]
+
+_PERCENTILES = (1, 50, 95, 99, 99.9, 100)
+_HITCH = 2  # times the median
 
 
 class Timing(Value):
@@ -113,12 +120,56 @@ class VSync(Timing):
         return (2 if self.miss else 1) / self.refresh
 
 
+class Source(NamedTuple):
+    """What `read_frame_times` took from a file, and the `others` that it could have."""
+
+    path: str
+    format: str
+    stream: str | None
+    column: str | None
+    unit: str
+    others: tuple[str, ...]
+
+
+@dataclasses.dataclass(frozen=True, repr=False, eq=False)
+class Summary:
+    """A recording in a few numbers, with times in seconds. Pauses count only in `frames`."""
+
+    frames: int
+    duration: float
+    fps: float
+    percentiles: dict[float, float]
+    hitches: NDArray[np.intp]  # the frames that took over twice the median
+    source: Source | None
+
+    def __repr__(self) -> str:
+        heading, rows = "Recorded frame times", []
+        if source := self.source:
+            heading = f"Frame times of {source.path} ({source.format})"
+            rows += [("stream", source.stream)] if source.stream else []
+            others = [*source.others[:8], f"and {len(source.others) - 8} more"]
+            shown = others if len(source.others) > 8 else others[:-1]
+            rows += [("" if i else "not taken", other) for i, other in enumerate(shown)]
+            rows += [("column", f"{source.column or 'the only one'}, in {source.unit}")]
+        ms = {share: f"{seconds * 1e3:.2f} ms" for share, seconds in self.percentiles.items()}
+        rows += [
+            ("frames", f"{self.frames:,} in {self.duration:.4g} s, {self.fps:.1f} fps"),
+            ("frame time", f"median {ms[50]}, 95% {ms[95]}, 99% {ms[99]}, longest {ms[100]}"),
+            ("hitches", f"{len(self.hitches):,} over twice the median"),
+        ]
+        return "\n".join([heading, *(f"  {name:<12}{words}" for name, words in rows)])
+
+
 class Recorded(Timing, Recording):
-    """Frame times `dt` in seconds, which repeat when they run out. A zero is a pause."""
+    """Frame times `dt` in seconds, which repeat when they run out. A zero is a pause.
+
+    One from `read_frame_times` also has a `source`, which plays no part in comparing it.
+    """
 
     _code = _core.RECORDED
 
     dt: Doubles
+    source: ClassVar[Source | None] = None  # not a field: `_from` sets it on an instance
 
     if TYPE_CHECKING:
 
@@ -134,6 +185,30 @@ class Recorded(Timing, Recording):
     def duration(self) -> float:
         """The seconds before it repeats."""
         return float(self.dt.sum())
+
+    def summary(self) -> Summary:
+        """Its `frames`, `duration`, `fps`, `percentiles` and `hitches`, which print as a table."""
+        running = self.dt[self.dt > 0]
+        times = dict(zip(_PERCENTILES, np.percentile(running, _PERCENTILES).tolist(), strict=True))
+        hitches = np.flatnonzero(self.dt > _HITCH * times[50])
+        fps = len(running) / self.duration
+        return Summary(len(self), self.duration, fps, times, hitches, self.source)
+
+    def plot(self, *, ax: Any = None) -> "Drawing":
+        """Draw the frame times, as `plot.frame_times` does."""
+        from . import plot
+
+        return plot.frame_times(self, ax=ax)
+
+    def _from(self, source: Source) -> Self:
+        object.__setattr__(self, "source", source)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *super().__reduce__(), {"source": self.source}
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self.summary()) if self.source else str(self))
 
     def _mean(self) -> float:
         return float(self.dt.mean())

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -55,6 +56,11 @@ def _parser() -> Parser:
     return parser
 
 
+def _say(kind: str, problem: object) -> None:
+    message = " ".join(str(problem).split()) or type(problem).__name__
+    print(f"smoothdamp: {kind}: {message}", file=sys.stderr)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command, and returns its exit status: 2 for bad input."""
     try:
@@ -63,14 +69,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if "run" not in options:
             parser.print_help()
             return 0
-        status: int = options.run(options)
+        with warnings.catch_warnings(action="default", category=UserWarning):
+            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            status: int = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, TypeError, OSError, MemoryError, ImportError) as error:
-        message = " ".join(str(error).split()) or type(error).__name__
-        print(f"smoothdamp: error: {message}", file=sys.stderr)
+        _say("error", error)
         return 2
     except KeyboardInterrupt:
         print("smoothdamp: interrupted", file=sys.stderr)

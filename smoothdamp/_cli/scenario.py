@@ -11,6 +11,8 @@ from typing import Any
 
 from .. import _checks, inputs, timing
 from .._catalog import PRECISIONS
+from .._files.capture import read_frame_times
+from .._files.frames import UNITS
 from .._labels import value_of
 
 _LONGEST_RANGE = 1_000_000
@@ -48,6 +50,11 @@ _TIMING_HELP = {
     "every": "seconds between long frames",
     "length": "seconds in a long frame",
     "miss": "the share of frames that miss a refresh",
+}
+_CAPTURE = {
+    "process": "the process's name or id, or the run (default: the longest stream)",
+    "column": "the column of frame times (default: the tool's own)",
+    "unit": f"that column's unit: {', '.join(UNITS)}",
 }
 
 
@@ -122,6 +129,10 @@ def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool
     example = "'Unsteady(0.01, 0.02)'"
     described = f"instead of rates: seconds, or a timing such as {example}"
     frames.add_argument("--dt", type=_spelled(example), help=described, **many)
+    described = "instead of rates: a game's frame times, from PresentMon, MangoHud or the like"
+    frames.add_argument("--capture", metavar="FILE", help=described, **many)
+    for name, described in _CAPTURE.items():
+        frames.add_argument(_option(name), metavar="NAME", help=f"capture: {described}")
 
     motion = parser.add_argument_group("the motion")
     for name, described in _NUMBERS.items():
@@ -171,6 +182,12 @@ def read(options: argparse.Namespace, default_fps: str) -> tuple[dict[str, list[
         ]
 
     used = [name for name in ("fps", "timing", *_TIMING_HELP) if getattr(options, name) is not None]
+    choices = {name: getattr(options, name) for name in _CAPTURE}
+    if options.capture:
+        _refuse_together(["capture"], used + ["dt"] * ("dt" in settings))
+        return settings | {"dt": [read_frame_times(p, **choices) for p in options.capture]}, []
+    if stray := [name for name in choices if choices[name] is not None]:
+        raise ValueError(f"{_option(stray[0])} needs --capture")
     if "dt" in settings:
         _refuse_together(["dt"], used)
         return settings, []
@@ -184,6 +201,10 @@ def read(options: argparse.Namespace, default_fps: str) -> tuple[dict[str, list[
     rates = _given(options, "fps").get("fps") or numbers(default_fps)
     settings["dt"] = [make(_checks.number("--fps", fps, _checks.RATE), **shape) for fps in rates]
     return settings, rates
+
+
+def capture_summaries(entries: dict[str, list[Any]]) -> list[str]:
+    return [repr(dt.summary()) for dt in entries["dt"] if getattr(dt, "source", None)]
 
 
 def _refuse_together(these: list[str], those: list[str]) -> None:

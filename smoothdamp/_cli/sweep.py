@@ -36,6 +36,7 @@ examples:
   smoothdamp sweep unity --fps 30:144:0.1 --precision mono --csv runs.csv
   smoothdamp sweep zero_check --neutral 0:0.5:0.01 --duration 3
   smoothdamp sweep --timing unsteady --seeds 100 --png unsteady.png
+  smoothdamp sweep --capture presentmon.csv --smooth-time 0.1:1:0.1
   smoothdamp sweep unity gems --target 'Sine(0.5)' --smooth-time 0.1 --metric rms_gap
 """
 
@@ -62,10 +63,12 @@ def run(options: argparse.Namespace) -> int:
     files.check_destinations(png=options.png, csv=options.csv)
     threshold = _checks.number("--threshold", options.threshold, _checks.NOT_NEGATIVE)
     drawn = read_metrics(options.metric or list(_DIRECTIONS))
-    result = _measure(options, drawn)
+    entries, rates = scenario.read(options, _FPS)
+    result = _measure(options, entries, rates, drawn)
 
     extras = [name for name in drawn if name not in _DIRECTIONS]
     report = [
+        *scenario.capture_summaries(entries),
         _overshoot_table(result, threshold),
         *(_range_table(result[name]) for name in extras),
         "",
@@ -78,8 +81,12 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _measure(options: argparse.Namespace, drawn: tuple[str, ...]) -> "xr.Dataset":
-    entries, rates = scenario.read(options, _FPS)
+def _measure(
+    options: argparse.Namespace,
+    entries: dict[str, list[Any]],
+    rates: list[float],
+    drawn: tuple[str, ...],
+) -> "xr.Dataset":
     settings: dict[str, Any] = {
         name: given if len(given) > 1 or name == "dt" else given[0]
         for name, given in entries.items()
@@ -124,7 +131,7 @@ def _overshoot_table(result: "xr.Dataset", threshold: float) -> str:
         rows.append((name, *(_share(values > threshold) for values in overshoots), case))
 
     count = result.overshoot_up.size // result.sizes["smoother"]
-    what = "frame rate" if count == result.sizes["dt"] else "run"
+    what = "frame rate" if count == result.sizes["dt"] and "fps" in result.coords else "run"
     heading = f"Share of {count:,} {what}{'s' * (count > 1)}"
     if "fps" in result.coords and result.fps.notnull().all() and result.sizes["dt"] > 1:
         heading += f" from {float(result.fps.min()):g} to {float(result.fps.max()):g} fps"

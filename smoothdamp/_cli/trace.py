@@ -20,6 +20,7 @@ examples:
   smoothdamp trace --dt 0.01667 --inspect 80
   smoothdamp trace moving_target --neutral 0 --duration 3 --csv frames.csv
   smoothdamp trace --target 'Sine(1)' --smooth-time 0.05 --timing unsteady --seed 3 --lines gap
+  smoothdamp trace --capture presentmon.csv --process game.exe --duration 20
 """
 
 
@@ -50,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
             raise ValueError(f"a trace has one {name}, not {len(given)}: use sweep to try several")
     trace = sd.simulate(**{name: given[0] for name, given in entries.items()}, seed=options.seed)
 
-    report = [repr(trace)]
+    report = [*scenario.capture_summaries(entries), repr(trace)]
     if options.inspect is not None:
         report.append(repr(trace.inspect(options.inspect)))
     saved = []

@@ -159,13 +159,7 @@ def _read_table(table: Table, clock: re.Pattern[str]) -> Signals:
     if not others:
         raise text.error(f"there is no column of numbers beside {time[1]}", table.line)
     _warn_of_widths(table, empty)
-    if len(rows.overlong):
-        count = f"{len(rows.overlong):,} row{'s' * (len(rows.overlong) > 1)}"
-        text.warn(
-            f"there are more values than names in {count}. Names were assigned left to right, "
-            "and may be misassigned",
-            rows.overlong[0],
-        )
+    text.misfits(rows.overlong)
     damaged = np.logical_or.reduce([column.unreadable for _, _, column in others])
     if damaged.all():
         raise text.error("every row has text in place of a number", rows.lines[0])

@@ -51,8 +51,9 @@ class Table:
 
     def __init__(self, text: Text, names: list[str], separator: str, line: int, start: int) -> None:
         self.text, self.separator, self.line, self.start = text, separator, line, start
-        self.names = _trimmed(names)
+        self.names = _trimmed(names) or [""]
         self.end = len(text.data)
+        self.rows_grow = False  # past the header, as a profiler meets new counters
         self._keys = [name.casefold() for name in self.names]
 
     def index(self, name: str) -> int | None:
@@ -82,7 +83,8 @@ class Table:
         earlier = [row for row in earlier if any(row)]
         if not earlier or not any(last):
             return
-        cut = len(last) < min(len(self.names), *map(len, earlier))
+        usual = len(earlier[-1]) if self.rows_grow else min(len(self.names), *map(len, earlier))
+        cut = len(last) < usual
         if not self.text.ends_mid_line:
             cut &= len(earlier) > 1  # one long first row is no measure of the others
         elif (column := len(last) - 1) in wanted:
@@ -103,7 +105,7 @@ class Table:
         wanted = list(zip(columns, (*numbers, *words), strict=True))
         for line, row in self._rows():
             lines.append(line)
-            if len(row) > len(self.names):
+            if len(row) > len(self.names) and not self.rows_grow:
                 overlong.append(line)
             for column, index in wanted:
                 column.append(row[index] if index < len(row) else "")
@@ -147,6 +149,6 @@ def find_table(text: Text, accept: Callable[[Table], bool]) -> Table | None:
 
 def heads_numbers(table: Table) -> bool:
     """Whether the line is names, with a row of numbers right below it."""
-    if any(map(cells.is_number, table.names)) or sum(map(bool, table.names)) < 2:
+    if any(map(cells.is_number, table.names)):
         return False
     return any(len(row) > 1 and any(map(cells.is_number, row)) for row in table.sample(1))

@@ -85,6 +85,14 @@ class Text:
             rows = "1 row" if count == 1 else f"{count:,} rows, of which this is the first,"
             self.warn(f"skipped {rows} {why}", lines[0])
 
+    def misfits(self, lines: Lines) -> None:
+        if count := len(lines):
+            self.warn(
+                f"there are more values than names in {count:,} row{'s' * (count > 1)}. Names were "
+                "assigned left to right, and may be misassigned",
+                lines[0],
+            )
+
     def give_warnings(self) -> None:
         """For a public reader to call once it has succeeded, so that they point at its caller."""
         for message in self._warnings:

@@ -7,7 +7,8 @@ Each function draws on `ax` if given, else on a new figure, and returns a `Drawi
 from ._animate import Movie, animate
 from ._canvas import Drawing
 from ._compare import Comparison, compare
+from ._frame_times import frame_times
 from ._sweep import sweep
 from ._trace import trace
 
-__all__ = ["Comparison", "Drawing", "Movie", "animate", "compare", "sweep", "trace"]
+__all__ = ["Comparison", "Drawing", "Movie", "animate", "compare", "frame_times", "sweep", "trace"]

@@ -1,0 +1,158 @@
+"""What every reader of frame times is asked and gives, and the reader of any plain table."""
+
+import itertools
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import _checks
+from .._scenario import Doubles
+from . import cells
+from .table import Table, find_table, heads_numbers, split
+from .text import Lines, Text, listed
+
+UNITS = ("s", "ms", "us", "ns", "fps")
+
+# The medians that are believable in each unit. Where two overlap, the user has to say.
+_MAGNITUDES = {
+    "s": (2e-4, 1),
+    "ms": (0.25, 1000),
+    "fps": (20, 2000),
+    "us": (500, 5e5),
+    "ns": (5e5, 1e9),
+}
+_SLOW_FPS = 10  # from here up, what is taken as ms could be a struggling game's rate
+_A_TIME = re.compile(r"time|delta|duration|interval|(?<![a-z])dt(?![a-z])", re.IGNORECASE)
+_A_CLOCK = re.compile(rf"(?:time(?:stamp)?|t|elapsed)[\W_]*(?:in)?(?:{cells.TIME_UNIT})?\W*", re.I)
+_TITLE_LINES = 50
+
+
+class Request(NamedTuple):
+    process: str | None
+    column: str | None
+    unit: str | None
+
+
+class Frames(NamedTuple):
+    format: str
+    column: str | None
+    unit: str
+    values: Doubles  # NaN where there is none
+    lines: Lines | None
+    stream: str | None = None
+    others: tuple[str, ...] = ()
+
+
+def column_index(table: Table, name: str) -> int:
+    index = table.index(name)
+    if index is None:
+        raise table.text.error(
+            f"there is no column {_checks.show(name)}, only {listed(table.names, 40)}", table.line
+        )
+    return index
+
+
+def median(values: Doubles) -> float:
+    """Of those that are positive and finite; NaN if none is."""
+    usable = values[(values > 0) & (values < np.inf)]
+    return float(np.quantile(usable, 0.5)) if len(usable) else np.nan
+
+
+def unit_of(text: Text, name: str, values: Doubles, request: Request) -> str:
+    """As asked, or as named, or else the one unit in which the numbers are frame times."""
+    if unit := request.unit or cells.unit_in(name):
+        return unit
+    middle = median(values)
+    if np.isnan(middle):
+        return "s"  # refused later, whatever the unit
+    timed = _A_TIME.search(name)
+    fitting = [unit for unit, (low, high) in _MAGNITUDES.items() if low <= middle < high]
+    fitting = [unit for unit in fitting if not (timed and unit == "fps")]
+    if len(fitting) != 1:
+        raise text.error(
+            f"values around {middle:.4g} could be {' or '.join(fitting) or 'anything'}. "
+            f"Give unit= (--unit): one of {', '.join(UNITS)}"
+        )
+    if fitting == ["ms"] and middle >= _SLOW_FPS and not timed:
+        text.warn(f"took values around {middle:.4g} as ms. If they are fps, give unit= (--unit)")
+    return fitting[0]
+
+
+def differences(text: Text, name: str, times: Doubles, lines: Lines) -> tuple[Doubles, Lines]:
+    """The frame times between a clock's readings. A gap in those is not a long frame."""
+    known = np.isfinite(times)
+    back = np.flatnonzero(times[known][1:] < times[known][:-1])
+    if len(back):
+        raise text.error(
+            f"{name} runs backward, as it does where two recordings were joined. Keep one in the "
+            "file; or, if these are each frame's own time, name the column with column= (--column)",
+            lines[known][back[0] + 1],
+        )
+    text.skipped(lines[:1][~known[:1]], f"with no number for {name}")
+    with np.errstate(all="ignore"):
+        return np.diff(np.where(known, times, np.nan)), lines[1:]
+
+
+def frames_in(
+    text: Text, tool: str, name: str, values: Doubles, lines: Lines, request: Request
+) -> Frames:
+    """From a column that no tool vouches for."""
+    known = values[np.isfinite(values)]
+    if len(known) > 2 and (known[1:] >= known[:-1]).all() and known[-1] > known[0]:
+        if _A_CLOCK.fullmatch(name):
+            values, lines = differences(text, name, values, lines)
+        elif len(np.unique(known)) >= 20:
+            text.warn("the values only ever rise. If they are a clock's, name their column 'time'")
+    return Frames(tool, name or None, unit_of(text, name, values, request), values, lines)
+
+
+def read_named(table: Table, tool: str, name: str, request: Request) -> Frames:
+    index = column_index(table, name)
+    rows = table.read([index])
+    return frames_in(
+        table.text, tool, table.names[index], rows.numbers[0].values, rows.lines, request
+    )
+
+
+def read_column(text: Text, request: Request) -> Frames:
+    """The column that was asked for, or the only one."""
+    asked = request.column
+    table = find_table(text, lambda table: table.has(asked)) if asked else None
+    table = table or find_table(text, heads_numbers) or _single_column(text)
+    named = [name for name in table.names if name]
+    if asked is None and len(named) > 1:
+        raise text.error(
+            "this is no capture of a known tool. Give column= (--column) the one with the frame "
+            f"times: {listed(named, 40)}",
+            table.line,
+        )
+    index = column_index(table, asked or named[0]) if asked or named else 0
+    name = table.names[index] if named else ""
+    rows = table.read([index])
+    values, unreadable = rows.numbers[0]
+    if len(named) < 2 and len(rows.overlong):
+        raise text.error("there are several columns, but no header names them", rows.overlong[0])
+    if 2 * unreadable.sum() > len(values):
+        raise text.error(f"most of {name or 'the file'} is not numbers", rows.lines[unreadable][0])
+    if not named and len(values) > 3 and (np.diff(np.floor(values.clip(0, 1e15))) == 1).all():
+        raise text.error("the rows are numbered, but no header names the columns", rows.lines[0])
+    text.misfits(rows.overlong)
+    return frames_in(text, "table", name, values, rows.lines, request)
+
+
+def _single_column(text: Text) -> Table:
+    """The rows from the first lone number on. The last words above it are their name."""
+    name, number, start = "", 0, 0
+    for count, (line, after) in enumerate(itertools.islice(text.lines(), _TITLE_LINES), 1):
+        # A comma is a decimal mark here, unless it leaves an empty cell at the end.
+        separator = "\t" if "\t" in line else "," if line.rstrip().endswith(",") else ";"
+        first = split(line, separator)[0]
+        if cells.is_number(first):
+            return Table(text, [name], separator, number, start)
+        if not cells.is_missing(first):
+            name, number, start = first, count, after
+    raise text.error(
+        "found no frame times: neither a known tool's header, nor a header above rows of numbers, "
+        "nor one number to a line"
+    )
