@@ -1,0 +1,89 @@
+"""What every check does: look for a fault, make it simple, replay it, and tell it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+import hypothesis
+from hypothesis import strategies as st
+
+from .._source import name_of
+from ._scope import Scope
+
+Case = TypeVar("Case")
+
+# All spelled out, since one that is left out would come from the user's profile.
+_SETTINGS = hypothesis.settings(
+    backend="hypothesis",
+    database=None,
+    deadline=None,
+    derandomize=False,
+    max_examples=20,
+    phases=[hypothesis.Phase.generate],
+    suppress_health_check=list(hypothesis.HealthCheck),
+    verbosity=hypothesis.Verbosity.quiet,
+)
+
+# Made of coin flips: into any number that it draws, Hypothesis mixes constants from whichever
+# modules are loaded, and caches those on disk. A check would vary, and leave files behind.
+_RANDOMS = st.tuples(*[st.booleans()] * 32).map(lambda flips: Random(bytes(flips)))
+
+
+class Fault(NamedTuple):
+    happened: str
+    calls: Sequence[str]
+
+
+class Property(ABC, Generic[Case]):
+    """One property of one smoother. An example for Hypothesis is a whole batch of cases."""
+
+    failure: ClassVar[str]  # follows the smoother's name
+    expected: ClassVar[str]
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+
+    @abstractmethod
+    def search(self, random: Random) -> Case | None:
+        """The first case of a batch that has a fault."""
+
+    @abstractmethod
+    def shrink(self, case: Case) -> Case: ...
+
+    @abstractmethod
+    def fault(self, case: Case) -> Fault | None: ...
+
+    def check(self) -> None:
+        __tracebackhide__ = True
+        found: list[Case] = []
+
+        @hypothesis.seed(self.scope.seed)
+        @_SETTINGS
+        @hypothesis.given(_RANDOMS)
+        def try_batch(random: Random) -> None:
+            if not found and (case := self.search(random)) is not None:
+                found.append(case)
+
+        try_batch()
+        if not found:
+            return
+        name = name_of(self.scope.smoother)
+        fault = self.fault(self.shrink(found[0]))
+        if fault is None:
+            raise AssertionError(
+                f"{name} failed, and then passed on the same input. A smoother must keep no "
+                f"state of its own.\n  input: {found[0]}"
+            )
+        lines = [f"expected: {self.expected}", f"happened: {fault.happened}", "to see it:"]
+        lines += [f"  {call}" for call in fault.calls]
+        raise AssertionError("\n  ".join([f"{name} {self.failure}", *lines]))
+
+
+def blame(error: Exception) -> str:
+    """Words for what a smoother raised. Any other error is raised again, as is a TypeError, which
+    says that the function is no smoother at all."""
+    notes = getattr(error, "__notes__", ())
+    if isinstance(error, TypeError) or not any("smoother was called" in note for note in notes):
+        raise error
+    return f"it raised {type(error).__name__}: {error}"
