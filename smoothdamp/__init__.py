@@ -23,6 +23,7 @@ __all__ = [
     "follow",
     "inputs",
     "jitter",
+    "loop",
     "plot",
     "read_frame_times",
     "read_log",
@@ -39,7 +40,7 @@ __all__ = [
 ]
 
 if _TYPE_CHECKING:
-    from . import inputs, jitter, plot, timed, timing, tuning
+    from . import inputs, jitter, loop, plot, timed, timing, tuning
     from ._catalog import backends, smoothers
     from ._explore import explore
     from ._files.capture import read_frame_times

@@ -1,0 +1,1 @@
+"""A game loop that shows where jitter comes from."""
