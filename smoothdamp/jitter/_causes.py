@@ -1,0 +1,121 @@
+"""Each cause implies another time axis. The true one makes the motion smooth again."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from . import _fixed_step
+from ._motion import Flags, Floats, Motion
+from ._roughness import WINDOW, Scale, roughness, windows
+from ._survey import TOLERANCE
+
+# Evidence is a sum of `Scale.gains`. A cause pays for each number that was fitted to the log.
+_PRICES = {"constant_dt": 0, "late_dt": 0, "clamped_dt": 4, "fixed_step": 8}
+_LEAST_EVIDENCE = 3
+_CLOSE = 8
+# Mean gains: what a cause must bring, and what is beyond chance even in a single frame.
+_LEAST_GAIN, _SURE_GAIN = 0.55, 2.5
+
+
+class Fit(NamedTuple):
+    cause: str
+    level: float  # the constant dt, the clamp or the fixed step
+    advance: Floats  # by how much time the motion moved on in each frame
+    rough: Floats
+    evidence: float
+
+
+def advance_under(cause: str, level: float, motion: Motion) -> Floats:
+    if cause == "constant_dt":
+        return np.full_like(motion.dt, level)
+    if cause == "clamped_dt":
+        return np.minimum(motion.dt, level)
+    if cause == "late_dt":
+        return np.append(motion.dt[0], motion.dt[:-1])
+    return level * _fixed_step.count_steps(motion, level)
+
+
+def out_of_step(motion: Motion, advance: Floats) -> Flags:
+    return np.asarray(np.abs(advance - motion.dt) > TOLERANCE * motion.dt + motion.time_step[1:])
+
+
+def explanations(motion: Motion, suspect: Flags) -> list[Fit]:
+    """The cause that fits best, then any that the log cannot tell from it."""
+    scale = Scale(motion)
+    if not scale.visible(scale.logged).any():
+        return []
+    fits = [
+        _fit(scale, "constant_dt", motion.usual_dt),
+        _fit(scale, "late_dt", 0),
+        _best_clamp(scale),
+    ]
+    left = min(np.count_nonzero(scale.visible(fit.rough)) for fit in fits)
+    if left > 0.05 * np.count_nonzero(scale.visible(scale.logged)):
+        fits += sorted(_fixed_steps(scale), key=lambda fit: -fit.evidence)[:1]
+    fits = [fit for fit in fits if _convinces(scale, fit, suspect)]
+    fits.sort(key=lambda fit: -fit.evidence)
+    close = [fit for fit in fits if fit.evidence > fits[0].evidence - _CLOSE]
+    # A clamp below every frame is just a constant dt.
+    if any(fit.cause == "constant_dt" for fit in close):
+        lowest = min(0.95 * motion.usual_dt, 1.05 * motion.dt.min())
+        return [fit for fit in close if fit.cause != "clamped_dt" or fit.level > lowest]
+    return close
+
+
+def _weighed(scale: Scale, cause: str, level: float, advance: Floats, rough: Floats) -> Fit:
+    return Fit(cause, level, advance, rough, float(scale.gains(rough).sum()) - _PRICES[cause])
+
+
+def _fit(scale: Scale, cause: str, level: float) -> Fit:
+    motion = scale.motion
+    advance = advance_under(cause, level, motion)
+    # Either the whole motion ran on the wrong clock, or its velocity kept true time.
+    ways = (
+        roughness(advance, motion.moves),
+        roughness(motion.dt, motion.moves * (motion.dt / advance)),
+    )
+    fits = (_weighed(scale, cause, level, advance, rough) for rough in ways)
+    return max(fits, key=lambda fit: fit.evidence)
+
+
+def _best_clamp(scale: Scale) -> Fit:
+    dt = scale.motion.dt
+    # A clamp among the few long frames is too narrow a target for one grid over all of them.
+    longest = np.sort(dt)[-6:]
+    spans = [(dt.min(), longest[0], 11), (longest[0], longest[-1], 11), (*longest[-2:], 7)]
+    fits = [_clamp_between(scale, *span) for span in spans]
+    return max(fits, key=lambda fit: fit.evidence)
+
+
+def _clamp_between(scale: Scale, low: float, high: float, count: int) -> Fit:
+    def at(level: float) -> Fit:
+        return _fit(scale, "clamped_dt", level)
+
+    # The top is left out: to clamp nothing would beat every near miss.
+    ratio = (high / low) ** (1 / count)
+    best = max((at(float(low * ratio**i)) for i in range(count)), key=lambda fit: fit.evidence)
+    while ratio > 1.002:
+        ratio = float(ratio**0.5)
+        nearby = (best, at(best.level / ratio), at(best.level * ratio))
+        best = max(nearby, key=lambda fit: fit.evidence)
+    return best
+
+
+def _fixed_steps(scale: Scale) -> Iterator[Fit]:
+    for period, counts in _fixed_step.candidates(scale.motion):
+        rough = _fixed_step.stepped_roughness(scale.motion, period, counts)
+        if rough is not None:
+            yield _weighed(scale, "fixed_step", period, period * counts, rough)
+
+
+def _convinces(scale: Scale, fit: Fit, suspect: Flags) -> bool:
+    """Whether the motion is much smoother wherever the cause makes a difference."""
+    slipped = out_of_step(scale.motion, fit.advance)
+    at_stake = windows(slipped).any(axis=1) & scale.visible(np.maximum(scale.logged, fit.rough))
+    if fit.evidence < _LEAST_EVIDENCE or not at_stake.any():
+        return False
+    gains = scale.gains(fit.rough)[at_stake]
+    # Bending the time of a frame or two can flatter any sharp curve, so that takes more proof.
+    borne_out = (suspect & slipped).any() or np.count_nonzero(gains > _LEAST_GAIN) > 6 * WINDOW
+    return bool(gains.mean() > (_LEAST_GAIN if borne_out else _SURE_GAIN))

@@ -1,0 +1,109 @@
+"""A checked signal, seen as a series of frames."""
+
+import dataclasses
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _checks
+from ._rounding import Floats, resolution
+
+Flags = NDArray[np.bool_]
+
+LEAST_SAMPLES = 8
+_MOST_COMPONENTS = 16
+_RANGE = _checks.Bounds(
+    "a finite number in float32's range", -_checks.FLOAT32_MAX, _checks.FLOAT32_MAX
+)
+
+
+def length(vectors: Floats) -> Floats:
+    """Components are on the first axis, here and throughout the package."""
+    if len(vectors) == 1:
+        return np.asarray(np.abs(vectors[0]))
+    return np.asarray(np.sqrt(dot(vectors, vectors)))
+
+
+def dot(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("i...,i...->...", first, second))
+
+
+def along(moves: Floats, rates: Floats) -> Floats:
+    """How long each move takes at its rate; 0 where the rate is 0."""
+    return dot(moves, rates) / np.maximum(dot(rates, rates), 1e-200)
+
+
+@dataclasses.dataclass(frozen=True)
+class Motion:
+    """Frame i leads from sample i to sample i + 1. The steps are those of rounding."""
+
+    time: Floats
+    values: Floats
+    time_step: Floats
+    value_step: Floats
+
+    def __getitem__(self, samples: slice | NDArray[np.intp]) -> "Motion":
+        whole = (self.time, self.values, self.time_step, self.value_step)
+        return Motion(*(array[..., samples] for array in whole))
+
+    @cached_property
+    def dt(self) -> Floats:
+        return np.diff(self.time)
+
+    @cached_property
+    def usual_dt(self) -> float:
+        return float(np.median(self.dt[:: len(self.dt) // 4096 | 1]))
+
+    @cached_property
+    def moves(self) -> Floats:
+        return np.diff(self.values)
+
+    @cached_property
+    def distance(self) -> Floats:
+        return length(self.moves)
+
+    @cached_property
+    def blur(self) -> Floats:
+        """The most by which rounding, of values and of time, can falsify each move."""
+        of_values = np.maximum(self.value_step[1:], self.value_step[:-1])
+        return np.asarray(of_values + self.distance / self.dt * self.time_step[1:])
+
+
+def checked(time: ArrayLike, values: ArrayLike, name: str = "values") -> tuple[Floats, Floats]:
+    """Copies of the time, and of the values with a row for each component."""
+    times = _checks.series("time", time, _RANGE)
+    shape = _checks.real_array(name, values).shape
+    if len(shape) not in (1, 2) or shape[0] != len(times):
+        raise ValueError(
+            f"{name} must have a number or a vector for each of the {len(times)} times, "
+            f"as shape ({len(times)},) or ({len(times)}, 3), not {shape}"
+        )
+    if len(shape) == 1:
+        rows = _checks.series(name, values, _RANGE)[None]
+    elif 1 <= shape[1] <= _MOST_COMPONENTS:
+        columns = enumerate(np.asanyarray(values).T)
+        rows = np.array([_checks.series(f"{name}[:, {i}]", row, _RANGE) for i, row in columns])
+    else:
+        raise ValueError(f"{name} must have 1 to {_MOST_COMPONENTS} components, not {shape[1]}")
+    if (backward := times[1:] < times[:-1]).any():
+        at = int(backward.argmax()) + 1
+        raise ValueError(
+            f"time runs backward at time[{at}], from {times[at - 1]:g} to {times[at]:g}: "
+            "if the game was restarted, pass each run by itself"
+        )
+    return times, rows
+
+
+def frames_of(time: Floats, values: Floats) -> tuple[Motion, NDArray[np.intp]]:
+    """The motion, and which samples it keeps: of those that share a time, the last."""
+    kept = np.flatnonzero(np.append(np.diff(time) > 1e-12, True))
+    if len(kept) < LEAST_SAMPLES:
+        raise ValueError(
+            f"too few samples: a diagnosis needs at least {LEAST_SAMPLES} at different times, "
+            f"not {len(kept)}"
+        )
+    if len(kept) < len(time):
+        time, values = time[kept], values[:, kept]
+    value_step = length(np.array([resolution(row) for row in values]))
+    return Motion(time, values, resolution(time), value_step), kept

@@ -1,0 +1,71 @@
+"""How coarsely numbers were stored or printed, told from the numbers themselves."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+_SAMPLE = 256
+_MOST_DIGITS = 10
+# The powers of two catch a float32 from which an origin has been subtracted.
+_GRIDS = np.sort(np.append(10.0 ** -np.arange(_MOST_DIGITS), 2.0 ** -np.arange(7, 20)))[::-1]
+# Fewer moves than this could share a divisor by chance.
+_LEAST_MOVES = 10
+
+
+def resolution(numbers: Floats) -> Floats:
+    """For each number, the gap to the next one that the log could have held."""
+    moves = np.diff(numbers)
+    changed = np.flatnonzero(moves)
+    if changed.size == 0:
+        return np.zeros_like(numbers)
+    # An odd stride does not fall in step with a pattern of two or four frames.
+    chosen = changed[:: changed.size // _SAMPLE | 1]
+    sample = np.append(numbers[chosen], numbers[chosen + 1])
+    size = np.abs(numbers)
+
+    shortest = sample.astype(np.float32).astype(str).astype(np.float64)
+    stored_single = np.array_equal(sample, sample.astype(np.float32))
+    if stored_single and _grid(shortest) >= _grid(sample):
+        sample = shortest
+    grid = _grid(sample)
+    if grid and _is_round_by_nature(moves, grid):
+        return size * 2.0**-50
+
+    off_single = np.abs(sample - sample.astype(np.float32)).max()
+    single = stored_single or np.array_equal(sample, shortest) or off_single <= 0.51 * grid
+    gaps = np.maximum(size * (2.0**-23 if single else 2.0**-50), grid)
+    digits = _significant_digits(sample)
+    if digits and _decade(size.max()) * 10.0 ** (1 - digits) > 1.5 * grid:
+        gaps = np.maximum(gaps, _decade(size) * 10.0 ** (1 - digits))
+    return np.asarray(gaps)
+
+
+def _whole(numbers: Floats) -> NDArray[np.bool_]:
+    """Whether each row holds whole numbers only."""
+    return np.asarray((np.abs(numbers - np.rint(numbers)) < 2e-3).all(axis=-1))
+
+
+def _grid(sample: Floats) -> float:
+    """The coarsest grid that all the numbers lie on, or 0."""
+    grids = _GRIDS[(np.ptp(sample) > 0.9 * _GRIDS) & (np.abs(sample).max() < 1e14 * _GRIDS)]
+    return float(grids[_whole(sample / grids[:, None])].max(initial=0))
+
+
+def _is_round_by_nature(moves: Floats, grid: float) -> bool:
+    """Moves such as 5, 5, 15, 5 in the last digit are exact: rounding would give some 4s or 6s."""
+    counts = np.rint(moves[: 64 * _SAMPLE] / grid).astype(np.int64)
+    if np.count_nonzero(counts) < _LEAST_MOVES:
+        return False
+    return bool(np.gcd.reduce(counts) > 1 or np.ptp(counts) == 0)
+
+
+def _decade(size: Floats) -> Floats:
+    return np.asarray(10.0 ** np.floor(np.log10(np.maximum(size, 1e-300))))
+
+
+def _significant_digits(sample: Floats) -> int:
+    """As C's %g and C#'s ToString keep; 0 if there is no such limit."""
+    digits = np.arange(3, _MOST_DIGITS)
+    fits = _whole(sample / _decade(np.abs(sample)) * 10.0 ** (digits[:, None] - 1))
+    return int(digits[fits][0]) if fits.any() else 0

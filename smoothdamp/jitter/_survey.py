@@ -1,0 +1,70 @@
+"""One pass over every frame: which break from their neighbours, and which could have."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ._motion import Flags, Floats, Motion, along, length
+
+# Shares of a frame: an error that matters, and a frame time that is far enough from the usual.
+TOLERANCE = 0.03
+UNSTEADY = 0.1
+# No slip of timing moves a value this many times further than the frames around it do.
+_TELEPORT = 2.5
+_BLOCK = 8192  # fits in the cache
+_REACH = 3
+
+
+class Survey(NamedTuple):
+    """An entry for each frame."""
+
+    suspect: Flags  # its speed is not one that the frames on either side lead to
+    teleport: Flags  # likewise, but by too much to be a matter of timing
+    uneven: Flags  # it is longer or shorter than usual
+    revealing: Flags  # uneven, with enough motion for a wrong dt to show through the rounding
+    time_error: Floats  # against the speed on either side
+    speed: Floats  # on either side
+
+
+def survey(motion: Motion) -> Survey:
+    parts = []
+    for start in range(0, len(motion.dt), _BLOCK):
+        first = max(start - _REACH, 0)
+        block = _survey(motion[first : start + _BLOCK + _REACH + 1], motion.usual_dt)
+        parts.append([column[start - first :][:_BLOCK] for column in block])
+    return Survey(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _survey(motion: Motion, usual_dt: float) -> Survey:
+    rates = motion.moves / motion.dt
+    dt, rate, before, after = motion.dt[1:-1], rates[:, 1:-1], rates[:, :-2], rates[:, 2:]
+
+    # Through a curve, a stop or a bounce, a frame's velocity stays between those of its
+    # neighbours, or between what their trends lead to.
+    spacing = motion.dt[1:] + motion.dt[:-1]
+    trend = np.pad(np.diff(rates) / spacing, ((0, 0), (1, 1)))
+    onward, back = before + trend[:, :-3] * spacing[:-1], after - trend[:, 3:] * spacing[1:]
+    low = np.minimum(np.minimum(before, after), np.minimum(onward, back))
+    high = np.maximum(np.maximum(before, after), np.maximum(onward, back))
+    excess = length(np.maximum(np.maximum(low - rate, rate - high), 0))
+
+    speeds, blur = motion.distance / motion.dt, motion.blur / motion.dt
+    speed = (speeds[:-2] + speeds[2:]) / 2
+    rounding = blur[1:-1] + np.maximum(blur[:-2], blur[2:])
+    breaks = excess > rounding + 2 * TOLERANCE * speed + 0.2 * length(high - low)
+    teleport = breaks & (excess * dt > _TELEPORT * speed * np.maximum(dt, usual_dt))
+
+    oddness = np.abs(dt - usual_dt)
+    uneven = oddness > UNSTEADY * usual_dt + 1.01 * motion.time_step[2:-1]
+    slowest = np.minimum(speeds[:-2] - blur[:-2], speeds[2:] - blur[2:])
+    revealing = uneven & (slowest * oddness > 3 * motion.blur[1:-1])
+    time_error = (along(rate, (before + after) / 2) - 1) * dt
+    columns = (breaks & ~teleport, teleport, uneven, revealing, time_error, speed)
+    return Survey(*(np.pad(column, 1) for column in columns))
+
+
+def incidents(flags: Flags) -> int:
+    """Flags within a few frames of each other count as one, unless they go on and on."""
+    frames = np.flatnonzero(flags)
+    apart = np.count_nonzero(np.diff(frames) > _REACH) + bool(frames.size)
+    return int(max(apart, frames.size // _REACH))

@@ -1,0 +1,85 @@
+"""Seeded logs with a known fault. `python -m tests.jitter.logs` prints the manual's table."""
+
+import numpy as np
+
+import smoothdamp as sd
+
+CAUSES = ("smooth", "constant_dt", "clamped_dt", "late_dt", "fixed_step")
+FAULTS = (*CAUSES[1:], "unexplained")
+
+
+def frame_times(rng, count=600, spread=1 / 3, long_frames=4):
+    dt = rng.uniform(1 - spread, 1 + spread, count) / rng.uniform(60, 144)
+    places = rng.choice(np.arange(3, count - 3), long_frames, replace=False)
+    dt[places] = rng.uniform(0.05, 0.15, long_frames)
+    return dt
+
+
+def path(rng, shape, duration):
+    scale = 0.3 * (100 / 0.3) ** rng.random()
+    turn, phase, life = rng.uniform(1, 12), rng.uniform(0, 7), duration * rng.uniform(0.15, 1)
+    corners = duration * np.array([rng.uniform(0.1, 0.4), rng.uniform(0.6, 0.9)])
+
+    def drive(t):
+        return np.minimum(t, corners[0]) ** 2 / 2 / corners[0] + np.clip(t, *corners) - corners[0]
+
+    shapes = {
+        "line": lambda t: t,
+        "sine": lambda t: np.sin(turn * t + phase),
+        "decay": lambda t: np.exp(-t / life),
+        "drive": drive,
+        "bounce": lambda t: np.abs(np.sin(turn * t / 2 + phase)),
+        "teleport": lambda t: t + 5 * np.searchsorted(corners, t),
+    }
+    return lambda t: scale * shapes[shape](t)
+
+
+def clock(cause, dt, level):
+    """The time that the motion has reached at the end of each frame."""
+    if cause == "fixed_step":
+        return np.floor(np.cumsum(dt) / level) * level
+    advance = {
+        "smooth": dt,
+        "constant_dt": np.full_like(dt, np.median(dt)),
+        "clamped_dt": np.minimum(dt, level),
+        "late_dt": np.append(dt[0], dt[:-1]),
+    }
+    return np.cumsum(advance[cause])
+
+
+def log(cause, seed, shapes=("line", "sine", "decay"), decimals=6, **timing):
+    """Time, values, and the clamp or the fixed step."""
+    rng = np.random.default_rng([seed, CAUSES.index(cause)])
+    dt = frame_times(rng, **timing)
+    level = 1 / rng.choice([20, 30, 50, 60, 100, 200])
+    if cause == "clamped_dt":
+        level = np.median(dt) * (0.8 * dt.max() / np.median(dt)) ** rng.uniform(0.05, 1)
+    values = path(rng, shapes[seed % len(shapes)], dt.sum())(clock(cause, dt, level))
+    return np.cumsum(dt).round(6), values.round(decimals), level
+
+
+def is_right(cause, seed, **options):
+    time, values, level = log(cause, seed, **options)
+    found = sd.jitter.diagnose(time, values)
+    if cause == "fixed_step" and found.cause == cause:
+        return abs(found.fixed_dt / level - 1) < 0.02
+    return found.cause == cause
+
+
+KINDS = {
+    "lines, sines and decays": {},
+    "speeding up, cruising, stopping dead": {"shapes": ["drive"]},
+    "bounces and teleports": {"shapes": ["bounce", "teleport"]},
+    "steady but for the long frames": {"spread": 0},
+    "60 frames, one of them long": {"count": 60, "long_frames": 1},
+    "20 frames, one of them long": {"count": 20, "long_frames": 1},
+    "two decimals": {"decimals": 2},
+}
+
+if __name__ == "__main__":
+    seeds = range(1000, 1100)
+    for kind, options in KINDS.items():
+        right = [sum(is_right(cause, seed, **options) for seed in seeds) for cause in CAUSES]
+        smooth = (log("smooth", seed, **options)[:2] for seed in seeds)
+        accused = sum(sd.jitter.diagnose(*signal).cause in FAULTS for signal in smooth)
+        print("", kind, *right, accused, "", sep=" | ", flush=True)
