@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-F = np.float32
+F, U32, U64 = np.float32, np.uint32, np.uint64
 ZERO, ONE, TWO = F(0), F(1), F(2)
 SPEED, DURATION, CHANGE_VELOCITY, PHASE_LENGTH = F(2), F(4), F(3), F(1)
 GOALS = (ONE, ZERO, -ONE, ZERO)
@@ -70,4 +70,105 @@ def plain_sweep(dts, smooth_times, max_speed):
                 x, v = y, u
                 axis, phase, held = press_keys(axis, phase, held, dt)
             metrics[:, i, k] = (*totals, x)
+    return metrics
+
+
+@compiled
+def plain_seeds(seeds, low, high, smooth_time, max_speed):
+    """One run after another under unsteady frames, with the core's own random numbers."""
+    metrics = np.empty((5, len(seeds)), F)
+    scrambled = np.array([U32(scramble(U64(frame))) for frame in range(int(DURATION / low) + 2)])
+    for i, seed in enumerate(seeds):
+        key = scramble(scramble(U64(seed)))
+        x = v = axis = held = ZERO
+        phase, time = 0, 0.0
+        totals = (ZERO, ZERO, ZERO, ZERO)
+        for frame_key in scrambled:
+            dt = F(low + (high - low) * uniform(frame_key, U32(key), U32(key >> U64(32))))
+            if not time + dt / 2 < DURATION:
+                break
+            time += dt
+            g = x + axis * SPEED
+            y, u = unity(x, g, v, smooth_time, max_speed, dt)
+            totals = tally(totals, x, g, v, y, u)
+            x, v = y, u
+            axis, phase, held = press_keys(axis, phase, held, dt)
+        metrics[:, i] = (*totals, x)
+    return metrics
+
+
+@inlined
+def scramble(bits):
+    bits += U64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> U64(30))) * U64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> U64(27))) * U64(0x94D049BB133111EB)
+    return bits ^ (bits >> U64(31))
+
+
+@inlined
+def uniform(frame_key, first_key, second_key):
+    bits = U32((frame_key ^ first_key) * U32(0x85EBCA6B))
+    bits = U32(U32((bits ^ (bits >> U32(13))) + second_key) * U32(0xC2B2AE35))
+    return np.int32((bits ^ (bits >> U32(16))) >> U32(1)) * 2.0**-31
+
+
+@compiled
+def plain_follow(targets, smooth_time, max_speed, dt):
+    positions, velocities = np.empty_like(targets), np.empty_like(targets)
+    for run in range(targets.shape[0]):
+        x, v = targets[run, 0], ZERO
+        for frame in range(targets.shape[1]):
+            x, v = unity(x, targets[run, frame], v, smooth_time, max_speed, dt)
+            positions[run, frame], velocities[run, frame] = x, v
+    return positions, velocities
+
+
+# ---- Arranged so that LLVM vectorises them ----
+
+
+@inlined
+def branchless_unity(x, g, v, omega, e, limit, dt, still):
+    d = min(max(x - g, -limit), limit)
+    j = (v + omega * d) * dt
+    y = (x - d) + (d + j) * e
+    overshot = (g > x) == (y > g)
+    return g if overshot else y, (g - g) * still if overshot else (v - omega * j) * e
+
+
+@compiled
+def best_steps(x, g, v, smooth_time, max_speed, dt, positions, velocities):
+    omega = TWO / smooth_time
+    e, limit, still = decay(omega, dt), max_speed * smooth_time, ZERO / dt
+    for i in range(len(x)):
+        y, u = branchless_unity(x[i], g[i], v[i], omega, e, limit, dt, still)
+        positions[i], velocities[i] = y, u
+    return positions, velocities
+
+
+@compiled
+def best_sweep(dts, smooth_times, max_speed):
+    """Runs in the inner loop, the input once for each dt, the decay once for each run."""
+    runs = len(smooth_times)
+    metrics = np.empty((5, len(dts), runs), F)
+    floored = np.maximum(F(0.0001), smooth_times)
+    omega, limit = TWO / floored, max_speed * floored
+    for i, dt in enumerate(dts):
+        e, still = decay(omega, dt), ZERO / dt
+        # Arrays of their own, so that LLVM knows that they do not overlap.
+        x, v, peak = np.zeros(runs, F), np.zeros(runs, F), np.zeros(runs, F)
+        up, down, stops = np.zeros(runs, F), np.zeros(runs, F), np.zeros(runs, F)
+        axis, phase, held = ZERO, 0, ZERO
+        for _ in range(int(np.rint(DURATION / dt))):
+            lead = axis * SPEED
+            for k in range(runs):
+                g = x[k] + lead
+                y, u = branchless_unity(x[k], g, v[k], omega[k], e[k], limit[k], dt, still)
+                up[k] += max(y - max(x[k], g), ZERO)
+                down[k] += max(min(x[k], g) - y, ZERO)
+                stops[k] += F((v[k] != ZERO) & (u == ZERO))
+                peak[k] = max(peak[k], abs(u))
+                x[k], v[k] = y, u
+            axis, phase, held = press_keys(axis, phase, held, dt)
+        for metric, values in enumerate((up, down, stops, peak, x)):
+            metrics[metric, i] = values
     return metrics
