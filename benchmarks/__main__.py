@@ -4,11 +4,18 @@ import argparse
 
 import smoothdamp as sd
 
-from . import smoothers, steps, sweeps
+from . import logs, smoothers, steps, sweeps
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (sweeps.grid, sweeps.rates, steps.arrays, smoothers.exact, smoothers.custom)
+    for benchmark in (
+        sweeps.grid,
+        sweeps.rates,
+        steps.arrays,
+        smoothers.exact,
+        smoothers.custom,
+        logs.logs,
+    )
 }
 ROW = "{:<40}{:<22}{:>10}{:>10}{:>9}{:>7}"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _fixed_step
 from ._motion import Flags, Floats, Motion
-from ._roughness import WINDOW, Scale, roughness, windows
+from ._roughness import NARROW, WIDE, Scale, roughness
 from ._survey import TOLERANCE
 
 # Evidence is a sum of `Scale.gains`. A cause pays for each number that was fitted to the log.
@@ -42,11 +42,19 @@ def out_of_step(motion: Motion, advance: Floats) -> Flags:
 
 def explanations(motion: Motion, suspect: Flags) -> list[Fit]:
     """The cause that fits best, then any that the log cannot tell from it."""
-    scale = Scale(motion)
+    fits = _explanations(Scale(motion, WIDE), suspect)
+    if not fits and suspect.any():
+        return _explanations(Scale(motion, NARROW), suspect)
+    return fits
+
+
+def _explanations(scale: Scale, suspect: Flags) -> list[Fit]:
+    motion = scale.motion
     if not scale.visible(scale.logged).any():
         return []
+    constant = _fit(scale, "constant_dt", motion.usual_dt)
     fits = [
-        _fit(scale, "constant_dt", motion.usual_dt),
+        constant,
         _fit(scale, "late_dt", 0),
         _best_clamp(scale),
     ]
@@ -56,11 +64,22 @@ def explanations(motion: Motion, suspect: Flags) -> list[Fit]:
     fits = [fit for fit in fits if _convinces(scale, fit, suspect)]
     fits.sort(key=lambda fit: -fit.evidence)
     close = [fit for fit in fits if fit.evidence > fits[0].evidence - _CLOSE]
+    if fits and fits[0].cause == "clamped_dt" and _may_be_constant(scale, fits[0]):
+        close = [constant, *(fit for fit in close if fit is not constant)]
     # A clamp below every frame is just a constant dt.
     if any(fit.cause == "constant_dt" for fit in close):
         lowest = min(0.95 * motion.usual_dt, 1.05 * motion.dt.min())
         return [fit for fit in close if fit.cause != "clamped_dt" or fit.level > lowest]
     return close
+
+
+def _may_be_constant(scale: Scale, clamp: Fit) -> bool:
+    """Among steady frames, a clamp just above them that fits only roughly proves nothing."""
+    motion = scale.motion
+    steady = motion.usual_dt - motion.dt.min() < TOLERANCE * motion.usual_dt
+    cut = scale.windows(motion.dt > clamp.level).any(axis=1)
+    rough = cut.any() and scale.gains(clamp.rough)[cut].mean() < _SURE_GAIN
+    return bool(steady and rough and clamp.level < 1.25 * motion.usual_dt)
 
 
 def _weighed(scale: Scale, cause: str, level: float, advance: Floats, rough: Floats) -> Fit:
@@ -72,8 +91,8 @@ def _fit(scale: Scale, cause: str, level: float) -> Fit:
     advance = advance_under(cause, level, motion)
     # Either the whole motion ran on the wrong clock, or its velocity kept true time.
     ways = (
-        roughness(advance, motion.moves),
-        roughness(motion.dt, motion.moves * (motion.dt / advance)),
+        roughness(advance, motion.moves, scale.window),
+        roughness(motion.dt, motion.moves * (motion.dt / advance), scale.window),
     )
     fits = (_weighed(scale, cause, level, advance, rough) for rough in ways)
     return max(fits, key=lambda fit: fit.evidence)
@@ -104,18 +123,21 @@ def _clamp_between(scale: Scale, low: float, high: float, count: int) -> Fit:
 
 def _fixed_steps(scale: Scale) -> Iterator[Fit]:
     for period, counts in _fixed_step.candidates(scale.motion):
-        rough = _fixed_step.stepped_roughness(scale.motion, period, counts)
+        rough = _fixed_step.stepped_roughness(scale.motion, period, counts, scale.window)
         if rough is not None:
+            period = _fixed_step.mean_period(scale.motion, period, counts, least=200)
             yield _weighed(scale, "fixed_step", period, period * counts, rough)
 
 
 def _convinces(scale: Scale, fit: Fit, suspect: Flags) -> bool:
     """Whether the motion is much smoother wherever the cause makes a difference."""
     slipped = out_of_step(scale.motion, fit.advance)
-    at_stake = windows(slipped).any(axis=1) & scale.visible(np.maximum(scale.logged, fit.rough))
+    at_stake = scale.windows(slipped).any(axis=1) & scale.visible(
+        np.maximum(scale.logged, fit.rough)
+    )
     if fit.evidence < _LEAST_EVIDENCE or not at_stake.any():
         return False
     gains = scale.gains(fit.rough)[at_stake]
     # Bending the time of a frame or two can flatter any sharp curve, so that takes more proof.
-    borne_out = (suspect & slipped).any() or np.count_nonzero(gains > _LEAST_GAIN) > 6 * WINDOW
+    borne_out = (suspect & slipped).any() or np.count_nonzero(gains > _LEAST_GAIN) > 6 * WIDE
     return bool(gains.mean() > (_LEAST_GAIN if borne_out else _SURE_GAIN))

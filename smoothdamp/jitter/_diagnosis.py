@@ -182,9 +182,12 @@ def _unexplained(motion: Motion, seen: Survey) -> _Verdict | None:
     flags = seen.suspect
     if incidents(seen.teleport) > max(0.05 * len(flags), _LEAST_INCIDENTS):
         flags = flags | seen.teleport
-    # To freeze for one frame and then carry on as before is no doing of the game's.
-    froze = flags & (motion.distance == 0)
-    if incidents(flags) < _LEAST_INCIDENTS and not froze.any():
+    if not flags.any():
+        return None
+    # To freeze for one frame, or to fall behind in just a long one, is no doing of the game's.
+    behind = (motion.dt > 2 * motion.usual_dt) & (np.abs(2 * seen.time_error / motion.dt + 1) < 1)
+    stalled = flags & (behind | (motion.distance == 0))
+    if incidents(flags) < _LEAST_INCIDENTS and not stalled.any():
         return None
     finding = "It jitters, but none of the known timing faults accounts for that."
     slip = np.where(flags, seen.time_error, 0)

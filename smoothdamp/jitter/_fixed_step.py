@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ._motion import Flags, Floats, Motion, along, length
-from ._roughness import WINDOW, roughness
+from ._roughness import WIDE, roughness
 
 _LONGEST = 0.26  # seconds; anything slower is a series of teleports
 _MOST_PER_FRAME = 12
@@ -25,15 +25,20 @@ def candidates(motion: Motion) -> Iterator[tuple[float, Floats]]:
 
     # These need no beat, so they survive a clock that slips or that nearly matches the frames.
     waits = np.diff(motion.time[1:][motion.distance > 0])
-    if waits.size > WINDOW:
+    if waits.size > WIDE:
         usual_wait = float(waits[waits < 2.2 * np.median(waits)].mean())
         for period in (usual_wait, motion.usual_dt):
             for _ in range(3):
                 counts = _mended(motion, period, np.rint(motion.dt / period))
-                busy = _under_way(motion, period)
-                if counts[busy].any():
-                    period = float(motion.dt[busy].sum() / counts[busy].sum())
+                period = mean_period(motion, period, counts, least=1)
             yield period, counts
+
+
+def mean_period(motion: Motion, period: float, counts: Floats, least: int) -> float:
+    """The time for each counted step, or `period` if there are not `least` of them."""
+    busy = _under_way(motion, period)
+    steps = counts[busy].sum()
+    return float(motion.dt[busy].sum() / steps) if steps >= least else period
 
 
 def count_steps(motion: Motion, period: float) -> Floats:
@@ -42,10 +47,10 @@ def count_steps(motion: Motion, period: float) -> Floats:
     return _mended(motion, period, np.rint(np.where(trusted, advance, motion.dt) / period))
 
 
-def stepped_roughness(motion: Motion, period: float, counts: Floats) -> Floats | None:
+def stepped_roughness(motion: Motion, period: float, counts: Floats, window: int) -> Floats | None:
     """As `roughness`, on the axis of the steps; None if no fixed step would give these counts."""
     stepped = counts > 0
-    if period > _LONGEST or np.count_nonzero(motion.distance[stepped]) <= WINDOW:
+    if period > _LONGEST or np.count_nonzero(motion.distance[stepped]) <= window:
         return None
     # An accumulator is never more than a step behind its clock.
     lag = np.cumsum(np.where(_under_way(motion, period), counts - motion.dt / period, 0))
@@ -53,17 +58,18 @@ def stepped_roughness(motion: Motion, period: float, counts: Floats) -> Floats |
     if np.mean(np.abs(lag[span:] - lag[:-span]) > 1 + 2 * _SLACK) > 0.15:
         return None
     rough = motion.distance.copy()  # a frame without a step should not move at all
-    inner = roughness(counts[stepped], motion.moves[:, stepped])
-    rough[stepped] = np.pad(inner, WINDOW // 2, mode="edge")
-    return rough[WINDOW // 2 : -(WINDOW // 2)]
+    inner = roughness(counts[stepped], motion.moves[:, stepped], window)
+    rough[stepped] = np.pad(inner, window // 2, mode="edge")
+    return rough[window // 2 : -(window // 2)]
 
 
 def _under_way(motion: Motion, period: float) -> Flags:
     """The frames from one clear move to the next, unless a rest lies between."""
     moved = np.flatnonzero(motion.distance > 3 * motion.value_step[1:])
-    joined = motion.time[moved[1:]] - motion.time[moved[:-1] + 1] < 2 * period
+    waits = motion.time[moved[1:]] - motion.time[moved[:-1] + 1]
     busy = np.zeros(len(motion.dt), dtype=bool)
-    if joined.size:
+    if waits.size:
+        joined = waits < 2 * max(period, float(np.median(waits)))
         busy[moved[0] + 1 : moved[-1] + 1] = np.repeat(joined, np.diff(moved))
     return busy
 

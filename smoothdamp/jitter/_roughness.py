@@ -5,20 +5,21 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ._motion import Flags, Floats, Motion, length
 
-# The frames in a window. Its six samples can tell a quartic from anything else.
-WINDOW = 5
+# The frames in a window. The wide one follows a tight curve, but can also bend round a fault in a
+# very long frame; the narrow one cannot.
+WIDE, NARROW = 5, 3
 
 
-def roughness(advance: Floats, moves: Floats) -> Floats:
-    """Each window's distance from the nearest quartic, if the moves took `advance` each."""
+def roughness(advance: Floats, moves: Floats, window: int) -> Floats:
+    """Each window's distance from the nearest polynomial, if the moves took `advance` each."""
     axis = np.append(0, np.cumsum(advance / advance.mean()))
     values = np.cumsum(np.pad(moves, ((0, 0), (1, 0))), axis=1)
-    count = len(axis) - WINDOW
+    count = len(axis) - window
     # The weights of a divided difference, scaled so that noise passes through at its own size.
-    products = np.ones((WINDOW + 1, count))
-    for apart in range(1, WINDOW + 1):
+    products = np.ones((window + 1, count))
+    for apart in range(1, window + 1):
         gaps = np.maximum(axis[apart:] - axis[:-apart], 1e-9)
-        for first in range(WINDOW + 1 - apart):
+        for first in range(window + 1 - apart):
             products[first] *= -gaps[first : first + count]
             products[first + apart] *= gaps[first : first + count]
     weights = 1 / products
@@ -26,20 +27,22 @@ def roughness(advance: Floats, moves: Floats) -> Floats:
     return length(np.asarray(total)) / length(weights)
 
 
-def windows(frames: Floats | Flags) -> Floats:
-    return np.asarray(sliding_window_view(frames, WINDOW), dtype=np.float64)
-
-
 class Scale:
     """Weighs another time axis against the log's own."""
 
-    def __init__(self, motion: Motion) -> None:
-        self.motion = motion
-        self.logged = roughness(motion.dt, motion.moves)
+    def __init__(self, motion: Motion, window: int) -> None:
+        self.motion, self.window = motion, window
+        self.logged = roughness(motion.dt, motion.moves, window)
         # Twice the deviation of the rounding, and a share of the motion that no eye would catch.
-        rounding = 2 * windows(motion.blur).max(axis=1) / np.sqrt(12)
-        unseen = 1e-3 * np.median(windows(motion.distance), axis=1)
+        rounding = 2 * self.windows(motion.blur).max(axis=1) / np.sqrt(12)
+        unseen = 1e-3 * np.median(self.windows(motion.distance), axis=1)
+        # A window with a long frame shows only a small part of an error in that frame.
+        dt = self.windows(motion.dt)
+        unseen *= np.minimum(2 * np.median(dt, axis=1) / dt.max(axis=1), 1) ** (window - 1)
         self.floor = rounding + unseen + 1e-12 * motion.distance.max() + 1e-100
+
+    def windows(self, frames: Floats | Flags) -> Floats:
+        return np.asarray(sliding_window_view(frames, self.window), dtype=np.float64)
 
     def gains(self, rough: Floats) -> Floats:
         """The log of how many times smoother each window has become.

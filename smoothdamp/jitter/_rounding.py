@@ -68,4 +68,5 @@ def _significant_digits(sample: Floats) -> int:
     """As C's %g and C#'s ToString keep; 0 if there is no such limit."""
     digits = np.arange(3, _MOST_DIGITS)
     fits = _whole(sample / _decade(np.abs(sample)) * 10.0 ** (digits[:, None] - 1))
+    fits &= np.ptp(sample) > 0.9 * _decade(np.abs(sample).max()) * 10.0 ** (1 - digits)
     return int(digits[fits][0]) if fits.any() else 0

@@ -57,7 +57,7 @@ def _survey(motion: Motion, usual_dt: float) -> Survey:
     oddness = np.abs(dt - usual_dt)
     uneven = oddness > UNSTEADY * usual_dt + 1.01 * motion.time_step[2:-1]
     slowest = np.minimum(speeds[:-2] - blur[:-2], speeds[2:] - blur[2:])
-    revealing = uneven & (slowest * oddness > 3 * motion.blur[1:-1])
+    revealing = uneven & (slowest * oddness > 1.5 * rounding * dt)
     time_error = (along(rate, (before + after) / 2) - 1) * dt
     columns = (breaks & ~teleport, teleport, uneven, revealing, time_error, speed)
     return Survey(*(np.pad(column, 1) for column in columns))

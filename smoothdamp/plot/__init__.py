@@ -8,7 +8,18 @@ from ._animate import Movie, animate
 from ._canvas import Drawing
 from ._compare import Comparison, compare
 from ._frame_times import frame_times
+from ._jitter import jitter
 from ._sweep import sweep
 from ._trace import trace
 
-__all__ = ["Comparison", "Drawing", "Movie", "animate", "compare", "frame_times", "sweep", "trace"]
+__all__ = [
+    "Comparison",
+    "Drawing",
+    "Movie",
+    "animate",
+    "compare",
+    "frame_times",
+    "jitter",
+    "sweep",
+    "trace",
+]

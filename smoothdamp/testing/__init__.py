@@ -20,6 +20,7 @@ from ._asserts import (
 )
 from ._identify import identify, identify_rows
 from ._matching import assert_matches
+from ._smooth import assert_smooth
 from ._traces import assert_traces_close
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "assert_matches",
     "assert_no_overshoot",
     "assert_respects_max_speed",
+    "assert_smooth",
     "assert_survives_pause",
     "assert_symmetric",
     "assert_traces_close",

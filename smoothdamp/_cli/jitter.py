@@ -1,0 +1,130 @@
+"""Read a log of values against time, and say of each signal whether it jitters and why.
+
+The exit status is 1 if any signal jitters, else 3 if any is inconclusive, else 0.
+"""
+
+import argparse
+import json
+import sys
+import warnings
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import smoothdamp as sd
+
+from .. import _checks
+from . import files
+from .table import format_table
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_MOST_DRAWN = 6
+_STATUS = {"smooth": 0, "inconclusive": 3}
+
+USAGE = "LOG [options]"
+SUMMARY = "find the cause of jitter in a log"
+EXAMPLES = """\
+examples:
+  smoothdamp jitter Player.log
+  smoothdamp jitter run.csv --time seconds --signals camera --json
+  smoothdamp jitter Player.log --pair car camera
+"""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("log", type=Path, metavar="LOG", help="labelled lines, an engine's log, or a table")
+    add("--time", metavar="NAME", help="the column of times (default: time or t)")
+    add("--signals", nargs="+", metavar="NAME", help="which to diagnose (default: all)")
+    add("--pair", nargs=2, metavar=("LEADER", "FOLLOWER"), help="check that two move together")
+    add(
+        "--png", type=Path, default=Path("jitter.png"), metavar="FILE", help="(default: jitter.png)"
+    )
+    add("--json", action="store_true", help="print the results as JSON")
+
+
+def _signals(log: "xr.Dataset") -> dict[str, Any]:
+    """The log's variables, with name_x, name_y and name_z taken together as name."""
+    columns = {str(name): variable.to_numpy() for name, variable in log.data_vars.items()}
+    signals = {}
+    for name, values in columns.items():
+        stem = name[:-2]
+        parts = [part for axis in "xyzw" if (part := f"{stem}_{axis}") in columns]
+        if name not in parts or len(parts) < 2 or not stem or stem in columns:
+            signals[name] = values
+        elif stem not in signals:
+            signals[stem] = np.column_stack([columns[part] for part in parts])
+    return signals
+
+
+def _status(causes: Collection[str]) -> int:
+    statuses = {_STATUS.get(cause, 1) for cause in causes}
+    return 1 if 1 in statuses else max(statuses)
+
+
+def _record(found: "sd.jitter.Diagnosis") -> dict[str, Any]:
+    """The arrays have an entry for each frame that is out of step."""
+    fields = {name: getattr(found, name) for name in ("cause", "fixed_dt", "finding", "advice")}
+    arrays = ("time", "time_error", "value_error")
+    fields["frames"] = found.frames.tolist()
+    return fields | {name: getattr(found, name)[found.frames].tolist() for name in arrays}
+
+
+def _pair_record(pairing: "sd.jitter.Pairing") -> dict[str, Any]:
+    known = not np.isnan(pairing.lag)
+    return {
+        "together": pairing.together,
+        "frames": pairing.frames.tolist(),
+        "lag": pairing.lag if known else None,
+        "distance": pairing.distance if known else None,
+    }
+
+
+def _read(options: argparse.Namespace) -> "xr.Dataset":
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        log = sd.read_log(options.log, time=options.time)
+    for warning in caught:
+        print(f"smoothdamp: warning: {warning.message}", file=sys.stderr)
+    return log
+
+
+def run(options: argparse.Namespace) -> int:
+    files.check_destinations(png=options.png)
+    if options.png.resolve() == options.log.resolve():
+        raise ValueError(f"--png cannot be {options.png}: that is the log")
+    log = _read(options)
+    time, signals = log["time"].to_numpy(), _signals(log)
+    known = signals | {str(name): log[name].to_numpy() for name in log.data_vars}
+    names = [*(options.signals or []), *(options.pair or [])] or list(signals)
+    found = {}
+    for name in dict.fromkeys(_checks.choice("a signal", name, known) for name in names):
+        try:
+            found[name] = sd.jitter.diagnose(time, known[name])
+        except ValueError as error:
+            raise ValueError(f"{options.log}, signal {name}: {error}") from None
+
+    causes = [diagnosis.cause for diagnosis in found.values()]
+    rows = [(name, d.cause, f"{d.finding} {d.advice}") for name, d in found.items()]
+    report = [format_table(rows, "<<<")]
+    extra = {}
+    if options.pair:
+        pairing = sd.jitter.compare(time, *(known[name] for name in options.pair))
+        causes.append({True: "smooth", None: "inconclusive", False: "apart"}[pairing.together])
+        report.append(f"{' and '.join(options.pair)}: {pairing}")
+        extra["pair"] = _pair_record(pairing)
+
+    worst_first = sorted(found, key=lambda name: found[name].cause in _STATUS)[:_MOST_DRAWN]
+    files.draw_off_screen()
+    files.write_png(sd.plot.jitter({n: found[n] for n in found if n in worst_first}), options.png)
+    if options.json:
+        records = {name: _record(diagnosis) for name, diagnosis in found.items()}
+        print(json.dumps({"signals": records, **extra, "png": str(options.png.absolute())}))
+    else:
+        some = f" of {_MOST_DRAWN} signals" if len(found) > _MOST_DRAWN else ""
+        print(*report, f"Saved the picture{some} to {options.png.absolute()}", sep="\n\n")
+    return _status(causes)
