@@ -14,6 +14,7 @@ examples:
   smoothdamp sweep                    where SmoothDamp overshoots, from 20 to 240 fps
   smoothdamp sweep unity --fps 30 60 144 --smooth-time 0.1:1:0.1 --csv runs.csv
   smoothdamp trace --fps 60           one run, frame by frame
+  smoothdamp loop                     how 50 Hz physics looks at each frame rate
   smoothdamp check mine.py:smooth     the faults of your own smoother
   smoothdamp jitter Player.log        why a logged motion jitters
   smoothdamp export csharp            a replacement for SmoothDamp, to use in Unity
@@ -33,7 +34,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def _parser() -> Parser:
-    from . import check, export, jitter, sweep, trace
+    from . import check, export, jitter, loop, sweep, trace
 
     parser = Parser(
         prog="smoothdamp",
@@ -43,7 +44,7 @@ def _parser() -> Parser:
     version = f"smoothdamp {sd.__version__} ({sd.backends()[0]} back end)"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", parser_class=Parser)
-    for command in (sweep, trace, jitter, check, export):
+    for command in (sweep, trace, jitter, loop, check, export):
         subparser = commands.add_parser(
             command.__name__.rpartition(".")[2],
             help=command.SUMMARY,

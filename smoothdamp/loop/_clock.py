@@ -83,7 +83,7 @@ def frames_of(
 
 
 def measure(dt: object, duration: float, seed: int) -> Doubles:
-    """The true frame times: those of the frames whose midpoint falls before the duration."""
+    """The true frame times: as many as `sd.simulate` plays in `float64`."""
     if isinstance(dt, Timing):
         return dt.frames(duration, seed)
     if not _checks.is_number(_checks.unboxed(dt)):
@@ -95,7 +95,7 @@ def measure(dt: object, duration: float, seed: int) -> Doubles:
     duration = _checks.number("duration", duration, _checks.SECONDS)
     _checks.integer("seed", seed, 0)
     _checks.frame_limit(duration, steady)
-    if (count := math.ceil(duration / steady - 0.5)) < 1:
+    if (count := round(duration / steady)) < 1:
         raise ValueError(
             f"a duration of {duration:g} leaves a run with no frames, since dt is {steady:g}: "
             "it must be over half the first frame"
@@ -151,4 +151,5 @@ def _running_mean(values: Doubles, count: int) -> Doubles:
     # Summing departures from the first keeps a steady rate exactly steady.
     sums = _running_sum(values - values[0])
     sums[count:] = sums[count:] - sums[:-count]
-    return np.maximum(values[0] + sums / np.minimum(np.arange(1, len(values) + 1), count), 0)
+    means: Doubles = values[0] + sums / np.minimum(np.arange(1, len(values) + 1), count)
+    return np.maximum(means, 0)

@@ -9,6 +9,7 @@ from ._canvas import Drawing
 from ._compare import Comparison, compare
 from ._frame_times import frame_times
 from ._jitter import jitter
+from ._loop import fixed_step
 from ._sweep import sweep
 from ._trace import trace
 
@@ -18,6 +19,7 @@ __all__ = [
     "Movie",
     "animate",
     "compare",
+    "fixed_step",
     "frame_times",
     "jitter",
     "sweep",

@@ -1,0 +1,187 @@
+"""Follow a rigid body with a camera, and say how rough it looks at each frame rate, and how late.
+
+By default a 50 Hz body speeds up, cruises at 10 units a second and stops dead, under each of the
+four kinds of interpolation. An option that takes N takes several too, or a range FIRST:LAST[:STEP];
+every combination is run. A single run is drawn frame by frame.
+"""
+
+import argparse
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import smoothdamp as sd
+
+from .. import _checks
+from .._labels import describe
+from ..loop._arguments import CAMERA_LOOPS, INTERPOLATIONS
+from ..loop._measures import METRICS
+from ..loop._simulate import distance, milliseconds
+from . import files, scenario
+from .sweep import _draw, _where
+from .table import format_table
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+_FPS = "20:240"
+_MOST_ROWS = 32
+_DRAWN = ("jitter", "latency", "peak_error")
+_CLOCK: dict[str, tuple[type, str]] = {
+    "max_dt": (float, "the cap on dt, in seconds (default: 1/3)"),
+    "average": (int, "dt is the mean of this many frames"),
+    "time_scale": (float, "seconds of game time in a real second"),
+    "max_substeps": (int, "the cap on physics steps in a frame"),
+}
+_COLUMNS: dict[str, Callable[[float], str]] = {
+    **dict.fromkeys(("jitter", "latency"), milliseconds),
+    **dict.fromkeys(("peak_error", "screen_jitter"), distance),
+    **dict.fromkeys(("no_step", "several_steps"), "{:,.0f}".format),
+    "lost_time": milliseconds,
+}
+
+USAGE = "[INTERPOLATION ...] [options]"
+SUMMARY = "see how fixed-step physics looks at each frame rate"
+EXAMPLES = f"""\
+{scenario.listing("interpolations", INTERPOLATIONS)} (default: all)
+
+{scenario.listing("metrics", METRICS)}
+
+examples:
+  smoothdamp loop
+  smoothdamp loop none interpolate --fps 60 120 144 240
+  smoothdamp loop none --physics-rate 30 50 60 100 120 --metric jitter
+  smoothdamp loop extrapolate --fps 144 --timing unsteady --csv frames.csv
+  smoothdamp loop --capture presentmon.csv --late --camera-loop frame fixed
+"""
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    # `scenario.read` looks for all of its options; those that a loop lacks are left unset.
+    scenario.add_options(whole := argparse.ArgumentParser(), _FPS, several=True)
+    parser.set_defaults(**vars(whole.parse_args([])))
+    many: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
+    numeric = many | {"type": scenario.numbers, "metavar": "N"}
+    parser.add_argument("modes", nargs="*", metavar="INTERPOLATION", help="see below")
+    parser.add_argument("--interpolation", help="the same, as an option", **many)
+
+    add = parser.add_argument_group("frame times, as in smoothdamp sweep").add_argument
+    add("--fps", help=f"frames a second (default: {_FPS})", **numeric)
+    add("--timing", choices=scenario._TIMINGS, help="at those rates (default: steady)")
+    for name, described in scenario._TIMING_HELP.items():
+        add(scenario._option(name), type=float, metavar="N", help=described)
+    spelled = many | {"type": scenario._spelled("'VSync(144)'"), "metavar": "DT"}
+    add("--dt", help="instead of rates: seconds, or a timing such as 'VSync(144)'", **spelled)
+    add("--capture", help="instead of rates: a game's frame times", **many | {"metavar": "FILE"})
+    for name, described in scenario._CAPTURE.items():
+        add(scenario._option(name), metavar="NAME", help=f"capture: {described}")
+    add("--seed", type=int, default=0, metavar="N", help="of a random timing (default: 0)")
+    add("--duration", help="seconds (default: 4)", **numeric)
+
+    add = parser.add_argument_group("the clock").add_argument
+    add("--late", action="store_true", help="dt is the time that the previous frame took")
+    for name, (kind, described) in _CLOCK.items():
+        add(scenario._option(name), type=kind, metavar="VALUE", help=described)
+
+    add = parser.add_argument_group("the body").add_argument
+    add("--physics-rate", help="steps a second (default: 50)", **numeric)
+    add("--fixed-dt", help="instead of rates: seconds in a step", **numeric)
+    spelled = many | {"type": scenario._spelled("'Sine(0.5)'"), "metavar": "PATH"}
+    add("--motion", help="its true path, such as 'Sine(HZ)'", **spelled)
+
+    add = parser.add_argument_group("the camera").add_argument
+    add("--smoother", help="(default: unity)", **many)
+    add("--smooth-time", help="seconds (default: 0.2)", **numeric)
+    add("--max-speed", help="units a second (default: no limit)", **numeric)
+    add("--precision", help="(default: float32)", **many)
+    add("--camera-loop", help=f"{' or '.join(CAMERA_LOOPS)} (default: frame)", **many)
+
+    add = parser.add_argument_group("results").add_argument
+    add("--metric", help=f"what to draw (default: {', '.join(_DRAWN)})", **many)
+    add("--png", type=Path, default=Path("loop.png"), metavar="FILE", help="(default: loop.png)")
+    add("--csv", type=Path, metavar="FILE", help="write a row for each run, or frame of one run")
+
+
+def run(options: argparse.Namespace) -> int:
+    files.check_destinations(png=options.png, csv=options.csv)
+    drawn = tuple(_checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
+    entries, rates = _read(options)
+    settings = {name: given if len(given) > 1 else given[0] for name, given in entries.items()}
+
+    if all(len(given) == 1 for given in entries.values()):
+        single = sd.loop.simulate(**settings)
+        text, rows, row = repr(single), single.to_dataframe, "frame"
+        draw = functools.partial(_draw_run, single)
+    else:
+        result = _measure(settings, rates)
+        text, rows, row = _table(result), result.to_dataframe, "run"
+        draw = functools.partial(_draw, result, drawn)
+    saved = []
+    if options.csv:
+        files.write_csv(rows().reset_index(), options.csv)
+        saved.append(f"Saved every {row} to {options.csv.absolute()}")
+    saved.append(draw(options.png))
+    print(*scenario.capture_summaries(entries), text, "\n".join(saved), sep="\n\n")
+    return 0
+
+
+def _read(options: argparse.Namespace) -> tuple[dict[str, list[Any]], list[float]]:
+    entries, rates = scenario.read(options, _FPS)
+    entries |= scenario._given(options, "fixed_dt", "motion", "camera_loop")
+    if physics := scenario._given(options, "physics_rate").get("physics_rate"):
+        scenario._refuse_together(["physics_rate"], ["fixed_dt"] * ("fixed_dt" in entries))
+        entries["fixed_dt"] = [
+            1 / _checks.number("--physics-rate", rate, _checks.RATE) for rate in physics
+        ]
+    clock = {name: getattr(options, name) for name in _CLOCK if getattr(options, name) is not None}
+    modes = [*options.modes, *(options.interpolation or [])] or INTERPOLATIONS
+    return entries | {
+        "interpolation": [mode for names in modes for mode in names.split(",")],
+        "smoother": scenario.smoother_names(options, ["unity"]),
+        "clock": [sd.loop.Clock(late=options.late, **clock)],
+        "seed": [options.seed],
+    }, rates
+
+
+def _measure(settings: dict[str, Any], rates: list[float]) -> "xr.Dataset":
+    """The sweep, labelled by rates rather than by times."""
+    result = sd.loop.sweep(**settings)
+    if len(rates) > 1:
+        result = result.assign_coords(fps=("dt", rates, {"units": "fps"}))
+    return result.swap_dims(fixed_dt="physics_rate") if "fixed_dt" in result.dims else result
+
+
+def _draw_run(single: "sd.loop.Simulation", path: Path) -> str:
+    files.draw_off_screen()
+    files.write_png(single.plot(), path)
+    return f"Saved the picture to {path.absolute()}"
+
+
+def _table(result: "xr.Dataset") -> str:
+    """A row for each run if they are few, or else the worst of each kind of interpolation."""
+    names = [name for name in _COLUMNS if name != "lost_time" or result.lost_time.any()]
+    values = result.jitter
+    if few := values.size <= _MOST_ROWS:
+        dims = [str(dim) for dim in values.dims]
+        cells = [result.isel(dict(zip(dims, at, strict=True))) for at in np.ndindex(values.shape)]
+        groups = [(", ".join(describe(values, c.jitter, dim) for dim in dims), c) for c in cells]
+        heading = "Each run"
+    else:
+        modes = result if "interpolation" in result.dims else result.expand_dims("interpolation")
+        groups = [(mode, modes.sel(interpolation=mode)) for mode in modes.interpolation.values]
+        heading = f"The worst of {groups[0][1].jitter.size:,} runs"
+
+    rows = [["", *(name.replace("_", " ") for name in names), "" if few else "most jitter"]]
+    for label, runs in groups:
+        figures = (_COLUMNS[name](runs[name].values.max()) for name in names)
+        rows.append([label, *figures, "" if few else _roughest(runs.jitter)])
+    table = format_table(rows, "<" + ">" * len(names) + "<")
+    return f"{heading}, with distances in units and steps counted in frames:\n\n{table}"
+
+
+def _roughest(jitter: "xr.DataArray") -> str:
+    worst = jitter.isel(jitter.argmax(...))
+    return "" if milliseconds(float(worst)) == milliseconds(0) else _where(jitter, worst).strip()

@@ -1,0 +1,51 @@
+"""The true path of a rigid body."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import _checks
+from .._jobs import _sample
+from .._scenario import Doubles
+from .._settings import Signal
+from ..inputs import Jump, Samples, Sine
+
+CRUISING_SPEED = 10.0
+
+
+def checked_motion(motion: Any) -> Signal | None:
+    if _checks.is_number(motion):
+        return _checks.number("motion", motion)
+    if isinstance(motion, type):
+        raise TypeError(f"motion is the class {motion.__name__}; call it: {motion.__name__}(...)")
+    if not (motion is None or isinstance(motion, Jump | Sine | Samples) or callable(motion)):
+        raise TypeError(
+            "motion must be a function of an array of times, a number, or Jump, Sine or Samples "
+            f"from smoothdamp.inputs, not {_checks.show(motion)}"
+        )
+    checked: Signal | None = motion
+    return checked
+
+
+def positions(motion: Signal | None, times: Doubles, span: float) -> Doubles:
+    """Where the body is at these game times, in a run that lasts `span` of them."""
+    if motion is None:
+        return _hard_stop(times, span)
+    if isinstance(motion, Jump):
+        return (times >= motion.at).astype(np.float64)
+    if isinstance(motion, Sine):
+        return np.sin(2 * np.pi * motion.frequency * times)
+    if isinstance(motion, Samples):
+        return np.asarray(np.interp(times, motion.time - motion.time[0], motion.values))
+    if callable(motion):
+        return _sample("motion", motion, np.float64, times)
+    return np.full(len(times), motion, np.float64)
+
+
+def _hard_stop(times: Doubles, span: float) -> Doubles:
+    """Speeds up for a quarter of the run, cruises for half, and stops dead."""
+    ramp = span / 4
+    speeding_up = np.minimum(times, ramp)
+    cruising = np.minimum(times, 3 * ramp) - speeding_up
+    path: Doubles = CRUISING_SPEED * (speeding_up**2 / (2 * ramp) + cruising)
+    return path
