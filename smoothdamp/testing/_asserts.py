@@ -83,7 +83,8 @@ def assert_no_overshoot(
     """Check that no step ends outside the span from the position to the target.
 
     The runs start from rest, toward a still target or under key presses. `tolerance` is the
-    distance by which a step may end outside; by default, only rounding.
+    distance by which a step may end outside; by default, only rounding. Under keys, an overshoot
+    must recur at a 0.1% lower speed, so that one lucky last bit does not decide the verdict.
 
     The other parameters are those of `assert_symmetric`.
     """

@@ -96,6 +96,12 @@ class NoOvershoot(RunProperty):
     failure = "overshoots"
     expected = "every step ends between the position and the target"
 
+    def is_bad(self, run: Run) -> bool:
+        # A step that lands on a moving target to the last bit, by luck, slips past any guard that
+        # looks for a crossing. Counting that would leave the verdict to the seed.
+        nudged = run._replace(speed=run.speed * 0.999)
+        return super().is_bad(run) and self.fault(nudged) is not None
+
     def judge(self, run: Run, traces: list[Trace]) -> Finding | None:
         (trace,) = traces
         moves = _moves(trace)

@@ -133,7 +133,7 @@ class Symmetric(StepProperty):
         speed = np.abs(v) + np.abs(one.velocity) + np.abs(g - x) / smooth_time
         in_position = self.scope.allowed(self.scope.rounding(x, g, v * dt))
         in_velocity = self.scope.allowed(8 * self.scope.epsilon * speed * smooth_time) / smooth_time
-        mirrored: NDArray[np.bool_] = np.isfinite([*one, *other]).all(axis=0)
+        mirrored = np.asarray(np.isfinite([*one, *other]).all(axis=0))
         mirrored &= np.abs(one.position + other.position) <= in_position
         mirrored &= np.abs(one.velocity + other.velocity) <= in_velocity
         return ~mirrored
