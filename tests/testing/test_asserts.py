@@ -64,11 +64,11 @@ def test_unity_depends_on_the_rate_with_a_short_smooth_time_or_a_limit(options):
 def test_one_lucky_landing_does_not_decide_the_verdict_on_overshoot():
     keys = {"input": sd.inputs.KeyCycle(neutral=0), "targeting": "absolute", "speed": 1.3}
     trace = sd.simulate(
-        "moving_target", **keys, position=10, smooth_time=0.02, dt=1 / 240, duration=3
+        "moving_target_gems", **keys, position=10, smooth_time=0.02, dt=1 / 240, duration=3
     )
     assert trace.gap[565] == 0
     assert trace.end_position[566] < trace.position[566] < trace.target[566]
-    testing.assert_no_overshoot("moving_target", seed=8)  # which tries that run
+    testing.assert_no_overshoot("moving_target_gems", seed=8)  # which tries that run
 
 
 def test_an_asymmetry_is_told_in_round_numbers_with_calls_that_show_it():
