@@ -7,6 +7,7 @@ Each function draws on `ax` if given, else on a new figure, and returns a `Drawi
 from ._animate import Movie, animate
 from ._canvas import Drawing
 from ._compare import Comparison, compare
+from ._diagram import update_diagram
 from ._frame_times import frame_times
 from ._jitter import jitter
 from ._loop import fixed_step
@@ -24,4 +25,5 @@ __all__ = [
     "jitter",
     "sweep",
     "trace",
+    "update_diagram",
 ]
