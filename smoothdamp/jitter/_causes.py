@@ -64,8 +64,8 @@ def _explanations(scale: Scale, suspect: Flags) -> list[Fit]:
     fits = [fit for fit in fits if _convinces(scale, fit, suspect)]
     fits.sort(key=lambda fit: -fit.evidence)
     close = [fit for fit in fits if fit.evidence > fits[0].evidence - _CLOSE]
-    if fits and fits[0].cause == "clamped_dt" and _may_be_constant(scale, fits[0]):
-        close = [constant, *(fit for fit in close if fit is not constant)]
+    if fits and fits[0].cause == "clamped_dt" and _may_be_constant(motion, fits[0].level):
+        close = [*(fit for fit in close if fit is not constant), constant]
     # A clamp below every frame is just a constant dt.
     if any(fit.cause == "constant_dt" for fit in close):
         lowest = min(0.95 * motion.usual_dt, 1.05 * motion.dt.min())
@@ -73,13 +73,11 @@ def _explanations(scale: Scale, suspect: Flags) -> list[Fit]:
     return close
 
 
-def _may_be_constant(scale: Scale, clamp: Fit) -> bool:
-    """Among steady frames, a clamp just above them that fits only roughly proves nothing."""
-    motion = scale.motion
+def _may_be_constant(motion: Motion, clamp: float) -> bool:
+    """A frame or two cannot tell a clamp just above steady frames from a constant dt."""
     steady = motion.usual_dt - motion.dt.min() < TOLERANCE * motion.usual_dt
-    cut = scale.windows(motion.dt > clamp.level).any(axis=1)
-    rough = cut.any() and scale.gains(clamp.rough)[cut].mean() < _SURE_GAIN
-    return bool(steady and rough and clamp.level < 1.25 * motion.usual_dt)
+    few = np.count_nonzero(motion.dt > clamp) <= 2
+    return bool(steady and few and clamp < 1.25 * motion.usual_dt)
 
 
 def _weighed(scale: Scale, cause: str, level: float, advance: Floats, rough: Floats) -> Fit:

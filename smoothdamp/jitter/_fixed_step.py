@@ -54,7 +54,7 @@ def stepped_roughness(motion: Motion, period: float, counts: Floats, window: int
         return None
     # An accumulator is never more than a step behind its clock.
     lag = np.cumsum(np.where(_under_way(motion, period), counts - motion.dt / period, 0))
-    span = min(16, len(lag) // 2)
+    span = min(max(16, int(8 * period / motion.usual_dt)), len(lag) // 2)
     if np.mean(np.abs(lag[span:] - lag[:-span]) > 1 + 2 * _SLACK) > 0.15:
         return None
     rough = motion.distance.copy()  # a frame without a step should not move at all

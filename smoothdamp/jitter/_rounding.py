@@ -29,15 +29,14 @@ def resolution(numbers: Floats) -> Floats:
     if stored_single and _grid(shortest) >= _grid(sample):
         sample = shortest
     grid = _grid(sample)
-    if grid and _is_round_by_nature(moves, grid):
-        return size * 2.0**-50
-
     off_single = np.abs(sample - sample.astype(np.float32)).max()
     single = stored_single or np.array_equal(sample, shortest) or off_single <= 0.51 * grid
     gaps = np.maximum(size * (2.0**-23 if single else 2.0**-50), grid)
     digits = _significant_digits(sample)
     if digits and _decade(size.max()) * 10.0 ** (1 - digits) > 1.5 * grid:
         gaps = np.maximum(gaps, _decade(size) * 10.0 ** (1 - digits))
+    if gaps.max() < 1.5 * grid and _is_round_by_nature(moves, grid):
+        return size * 2.0**-50
     return np.asarray(gaps)
 
 

@@ -77,9 +77,9 @@ KINDS = {
 }
 
 if __name__ == "__main__":
-    seeds = range(1000, 1100)
     for kind, options in KINDS.items():
+        seeds = range(1000, 1040 if options else 1100)
         right = [sum(is_right(cause, seed, **options) for seed in seeds) for cause in CAUSES]
         smooth = (log("smooth", seed, **options)[:2] for seed in seeds)
         accused = sum(sd.jitter.diagnose(*signal).cause in FAULTS for signal in smooth)
-        print("", kind, *right, accused, "", sep=" | ", flush=True)
+        print("|", " | ".join(map(str, [kind, len(seeds), *right, accused])), "|", flush=True)

@@ -1,0 +1,50 @@
+"""`smoothdamp jitter`, and the picture that it saves."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib import pyplot
+
+import smoothdamp as sd
+from smoothdamp._cli import main
+from tests.jitter import logs
+
+
+@pytest.fixture(autouse=True)
+def log(tmp_path, monkeypatch, dt, time):
+    monkeypatch.chdir(tmp_path)
+    body = logs.clock("fixed_step", dt, 0.02)
+    columns = {"time": time, "car_x": 9 * body, "car_y": np.sin(body), "camera": 9 * time}
+    pd.DataFrame(columns | {"coarse": (time / 50).round(2)}).to_csv("log.csv", index=False)
+
+
+def test_it_prints_a_line_for_each_signal_and_saves_a_picture(capsys):
+    assert main(["jitter", "log.csv"]) == 1
+    lines = [line.split()[:2] for line in capsys.readouterr().out.splitlines()[:3]]
+    assert lines == [["car", "fixed_step"], ["camera", "smooth"], ["coarse", "inconclusive"]]
+    assert Path("jitter.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("signal", "status"), [("camera", 0), ("coarse", 3), ("camra", 2)])
+def test_the_exit_status_tells_the_result(signal, status):
+    assert main(["jitter", "log.csv", "--signals", signal]) == status
+
+
+def test_json_holds_the_signals_and_the_pair(capsys):
+    assert main(["jitter", "log.csv", "--json", "--pair", "car_x", "camera"]) == 1
+    report = json.loads(capsys.readouterr().out)
+    assert report["signals"]["car_x"]["fixed_dt"] == pytest.approx(0.02, rel=0.02)
+    assert report["pair"]["lag"] == pytest.approx(-0.01, abs=0.002)
+
+
+def test_the_plot_marks_the_frames_and_shows_milliseconds(dt, time):
+    found = sd.jitter.diagnose(time, logs.clock("clamped_dt", dt, 0.03))
+    drawing = found.plot()
+    pyplot.close(drawing.figure)
+    drawn = drawing.artists
+    np.testing.assert_array_equal(drawn["value out of step"].get_offsets()[:, 0], time[dt > 0.03])
+    np.testing.assert_allclose(drawn["value time error"].get_ydata(), 1000 * found.time_error)
+    np.testing.assert_allclose(drawn["frame time"].get_ydata()[1:], 1000 * dt[1:])
