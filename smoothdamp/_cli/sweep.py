@@ -36,7 +36,6 @@ examples:
   smoothdamp sweep unity --fps 30:144:0.1 --precision mono --csv runs.csv
   smoothdamp sweep zero_check --neutral 0:0.5:0.01 --duration 3
   smoothdamp sweep --timing unsteady --seeds 100 --png unsteady.png
-  smoothdamp sweep --capture presentmon.csv --smooth-time 0.1:1:0.1
   smoothdamp sweep unity gems --target 'Sine(0.5)' --smooth-time 0.1 --metric rms_gap
 """
 

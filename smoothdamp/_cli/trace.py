@@ -20,7 +20,6 @@ examples:
   smoothdamp trace --dt 0.01667 --inspect 80
   smoothdamp trace moving_target --neutral 0 --duration 3 --csv frames.csv
   smoothdamp trace --target 'Sine(1)' --smooth-time 0.05 --timing unsteady --seed 3 --lines gap
-  smoothdamp trace --capture presentmon.csv --process game.exe --duration 20
 """
 
 

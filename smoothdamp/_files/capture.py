@@ -1,6 +1,7 @@
 """Frame times from a capture, whichever tool made it."""
 
 import os
+import re
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from .frames import UNITS, Frames, Request, read_column
 from .table import Table, find_table
 from .text import Text
 
+_JSON = re.compile(rb'^[ \t]*+\{\s*+"', re.MULTILINE)
 # Each tool, by the columns that give it away.
 _READERS = {
     ("Application", "ProcessID"): streams.read_presentmon,
@@ -104,8 +106,8 @@ def _is_known(table: Table) -> bool:
 
 
 def _read(text: Text, request: Request) -> Frames:
-    if text.data[:1000].lstrip().startswith(b"{"):
-        return streams.read_capframex(text, request)
+    if opening := _JSON.search(text.data, 0, 10_000):
+        return streams.read_capframex(text, opening.start(), request)
     if table := find_table(text, _is_known):
         return next(read for names, read in _READERS.items() if table.has(*names))(table, request)
     return read_column(text, request)

@@ -18,7 +18,7 @@ BULK_BYTES = 500_000
 MINUS = "\N{MINUS SIGN}"  # C# prints it in some locales
 NUMBER = (
     rf"[-+{MINUS}]?(?:(?:[0-9]++(?:[.,][0-9]++)?|\.[0-9]++)(?:[eE][-+{MINUS}]?[0-9]++)?"
-    r"|(?i:nan(?:\(ind\))?|inf(?:inity)?)(?!\w)|∞)"
+    r"|(?i:nan(?:\(ind\))?|inf(?:inity)?)(?!\w)|NA(?!\w)|∞)"
 )
 VECTOR = re.compile(rf"\( *{NUMBER}(?: *[,;] *{NUMBER}){{1,3}} *\)")
 PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9, "min": 1 / 60}
@@ -26,7 +26,7 @@ PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9, "min": 1 / 60}
 _MISSING = ("", "NA", "N/A", "#N/A", "n/a", "na", "-", "null", "NULL", "None", "NaN", "nan")
 _PLAIN = str.maketrans(
     {MINUS: "-", "∞": "inf", "_": "?", "'": None, "\xa0": None, "\u202f": None, "\u2019": None}
-)
+) | {ord(plain) + 0xFEE0: plain for plain in "0123456789.,+-"}  # and their full-width forms
 # 1,234 and 1.234 may each be a fraction, or over a thousand.
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = {

@@ -135,8 +135,9 @@ def read_column(text: Text, request: Request) -> Frames:
         raise text.error("there are several columns, but no header names them", rows.overlong[0])
     if 2 * unreadable.sum() > len(values):
         raise text.error(f"most of {name or 'the file'} is not numbers", rows.lines[unreadable][0])
-    if not named and len(values) > 3 and (np.diff(np.floor(values.clip(0, 1e15))) == 1).all():
-        raise text.error("the rows are numbered, but no header names the columns", rows.lines[0])
+    counts = len(values) > 3 and (np.diff(np.floor(values.clip(0, 1e15))) == 1).all()
+    if counts and values[0] < 2 and not asked:
+        raise text.error("these count the rows, and no header names frame times", rows.lines[0])
     text.misfits(rows.overlong)
     return frames_in(text, "table", name, values, rows.lines, request)
 

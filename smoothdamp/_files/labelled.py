@@ -14,6 +14,7 @@ from . import cells
 from .text import Lines, Text, listed
 
 _UNREAL_PREFIX = re.compile(rb"\[\d{4}\.[-\d.:]++\]\[ *+\d++\]")
+_CUT_PREFIX = re.compile(r"\[[-\d.:\[\] ]*+")
 _NUMBER = re.compile(rf"(?<![\w.])({cells.NUMBER})")
 _TIGHT_VECTOR = re.compile(r"\([^()\s]++\)")
 _LABEL = re.compile(
@@ -23,6 +24,7 @@ _LABEL = re.compile(
 _GROUP = re.compile(r"(?<![\w.])([^\W\d][\w.]*+)[\s:=({]++X=$")  # Unreal's "pos: X=1 Y=2 Z=3"
 _UNIT_AFTER = re.compile(rf" ?({cells.TIME_UNIT})(?![\w:=])(?![\s,;]*$)", re.IGNORECASE)
 _LONGEST_LINE = 20_000
+_BLOCK = 100_000  # bytes, to stay in the cache
 _SAMPLE = 500  # lines
 
 
@@ -85,12 +87,24 @@ def _parse(line: str) -> Line:
     return Line(shape, between, labelled, [parts[2 * i + 1] for i in labelled])
 
 
-def _timed(lines: Iterable[tuple[int, str]], clock: re.Pattern[str]) -> Iterable[tuple[int, Line]]:
+def _mentioning(
+    lines: Iterable[tuple[int, str]], clock: re.Pattern[str]
+) -> Iterable[tuple[int, Line]]:
     for number, line in lines:
         if clock.search(line):
-            parsed = _parse(line)
-            if any(map(clock.fullmatch, parsed.shape.names)):
-                yield number, parsed
+            yield number, _parse(line)
+
+
+def _is_row(shape: Shape, clock: re.Pattern[str]) -> bool:
+    return len(shape.names) > 1 and any(map(clock.fullmatch, shape.names))
+
+
+def _is_akin(other: Shape, shape: Shape, clock: re.Pattern[str]) -> bool:
+    """Whether it is a damaged row or another script's, and not the engine's "Total time: 5 ms"."""
+    shared = set(other.names) & set(shape.names)
+    if _is_row(other, clock) or not all(map(clock.fullmatch, shared)):
+        return True
+    return bool(shared) and other.tag == shape.tag
 
 
 def common_labels(text: Text) -> list[str]:
@@ -106,10 +120,10 @@ def read_labelled(text: Text, clock: re.Pattern[str]) -> Signals | None:
     bulk, rest = _read_in_bulk(text, clock)
     lines: dict[Shape, list[int]] = defaultdict(list)
     values: dict[Shape, list[str]] = defaultdict(list)
-    for number, line in _timed(rest, clock):
+    for number, line in _mentioning(rest, clock):
         lines[line.shape].append(number)
         values[line.shape] += line.values
-    counts = Counter({shape: len(lines[shape]) for shape in lines if len(shape.names) > 1})
+    counts = Counter({shape: len(lines[shape]) for shape in lines if _is_row(shape, clock)})
     if bulk:
         counts[bulk.shape] += len(bulk.lines)
     if not counts or max(counts.values()) < 2:
@@ -118,9 +132,7 @@ def read_labelled(text: Text, clock: re.Pattern[str]) -> Signals | None:
     width, own = len(shape.names), np.array(lines.pop(shape, []), np.intp)
     read = cells.to_numbers(text, [values[shape][i::width] for i in range(width)], own)
     found = Signals(shape, [column.values for column in read], own)
-    # An engine's own "Total time: 5 ms" has other words before it, and no second value.
-    ours = (other for other in lines if other.tag == shape.tag or len(other.names) > 1)
-    others = [number for other in ours for number in lines[other]]
+    others = [n for other in lines if _is_akin(other, shape, clock) for n in lines[other]]
     if bulk and bulk.shape == shape:
         found = _merged(bulk, found)
     elif bulk:
@@ -152,7 +164,7 @@ def _without_cut_line(text: Text, found: Signals) -> tuple[Signals, list[int]]:
     if found.lines[-1] != number:
         opening = earlier[-1].between[0]
         begun = tail[-1].strip() and opening.startswith(tail[-1][: len(opening)])
-        return found, [number] if begun else []
+        return found, [number] if begun or _CUT_PREFIX.fullmatch(tail[-1]) else []
     endings = {line.between[-1].strip() for line in earlier}
     ending = last.between[-1].strip()
     cut = len(endings) == 1 and ending not in endings
@@ -171,7 +183,9 @@ def _read_in_bulk(
         return None, everything
     middle = (line for line, _ in text.lines(data.rfind(b"\n", 0, len(data) // 2) + 1))
     sample = list(itertools.islice(middle, _SAMPLE))
-    timed = {i: line for i, line in _timed(enumerate(sample), clock) if len(line.values) > 1}
+    timed = {
+        i: line for i, line in _mentioning(enumerate(sample), clock) if _is_row(line.shape, clock)
+    }
     if not timed:
         return None, everything
     between = Counter(line.between for line in timed.values()).most_common(1)[0][0]
@@ -180,10 +194,10 @@ def _read_in_bulk(
     digits = b"0123456789.+-eE"
     outline = sample[index].encode().translate(None, digits)
     outlines = data.translate(None, digits)
-    count = outlines.count(b"\n")
+    count = len(outlines) // (len(outline) + 1)
     body, alike, rest = data, np.ones(count, bool), []
     if outlines != (outline + b"\n") * count:
-        alike = np.fromiter(map(outline.__eq__, outlines.split(b"\n")), bool, count)
+        alike = np.fromiter(map(outline.__eq__, outlines.split(b"\n")), bool)[:-1]
         raw = np.frombuffer(data, np.uint8)
         chosen = np.repeat(alike, np.diff(np.flatnonzero(raw == ord("\n")), prepend=-1))
         body, rest = raw[chosen].tobytes(), raw[~chosen].tobytes().decode().split("\n")[:-1]
@@ -198,14 +212,17 @@ def _read_in_bulk(
 def _columns_between(body: bytes, model: Line, count: int) -> list[Doubles] | None:
     """Makes a table of the lines, by turning the text between their numbers into separators."""
     first, *inner, last = (part.encode() for part in model.between)
-    body = b"\n" + body
     swaps = [(b"\n" + first, b"\n", 1), (last + b"\n", b"\n", 1)]
     swaps += [(part, b"\x1f", inner.count(part)) for part in sorted(set(inner), key=len)[::-1]]
-    for old, new, times in swaps:
-        if old == new:
-            continue
-        size = len(body) - (len(old) - 1) * times * count
-        body = body.replace(old, new)
-        if len(body) != size:  # a label differs in a digit, or holds another
-            return None
-    return cells.in_bulk(body[1:], "\x1f", len(inner) + 1, model.labelled)
+    blocks, start = [], 0
+    while start < len(body):
+        end = body.find(b"\n", start + _BLOCK) + 1 or len(body)
+        block = b"\n" + body[start:end]
+        for old, new, _ in swaps:
+            block = block.replace(old, new)
+        blocks.append(block[1:])
+        start = end
+    removed = count * sum((len(old) - 1) * times for old, _, times in swaps)
+    if sum(map(len, blocks)) != len(body) - removed:  # a label differs in a digit, or holds another
+        return None
+    return cells.in_bulk(b"".join(blocks), "\x1f", len(inner) + 1, model.labelled)

@@ -58,7 +58,7 @@ def read_log(path: str | os.PathLike[str], *, time: str | None = None) -> "xr.Da
     table = find_table(text, lambda table: _is_timed(table, clock))
     signals = _read_table(table, clock) if table else read_labelled(text, clock)
     if signals is None:
-        raise _no_time(text, time)
+        raise _no_time(text, time, clock)
 
     names, columns = list(signals.shape.names), signals.columns
     index = _clock_index(names, clock)
@@ -97,10 +97,12 @@ def _is_timed(table: Table, clock: re.Pattern[str]) -> bool:
     return any(index < len(row) and cells.is_number(row[index]) for row in table.sample(20))
 
 
-def _no_time(text: Text, time: str | None) -> ValueError:
+def _no_time(text: Text, time: str | None, clock: re.Pattern[str]) -> ValueError:
     missing = f"found no values against {'time or t' if time is None else _checks.show(time)}"
-    table = find_table(text, heads_numbers)
-    if names := table.names if table else common_labels(text):
+    table = find_table(text, lambda table: heads_numbers(table) or not table.sample(1))
+    if table and (named := list(filter(clock.fullmatch, table.names))):
+        return text.error(f"there are no plain numbers below {named[0]}", table.line)
+    if names := common_labels(text) or (table.names if table else []):
         advice = f"Give time= (--time) one of these that holds numbers: {listed(names)}"
         return text.error(f"{missing}. {advice}", table.line if table else None)
     return text.error(

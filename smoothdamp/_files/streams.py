@@ -44,6 +44,10 @@ def _plain(process: str) -> str:
     return process.strip().casefold().replace(".exe", "")
 
 
+def _longest_first(streams: list[Stream]) -> list[Stream]:
+    return sorted(streams, key=lambda stream: -stream.frames)
+
+
 def _choose(
     text: Text, streams: list[Stream], process: str | None, longest: bool
 ) -> tuple[Stream, tuple[str, ...]]:
@@ -53,11 +57,11 @@ def _choose(
     elif not (fitting := [stream for stream in streams if stream.answers_to(process)]):
         there = listed([str(stream) for stream in streams])
         raise text.error(f"there is no process {_checks.show(process)}, only {there}")
-    taken = max(fitting, key=lambda stream: stream.frames) if longest else fitting[0]
+    taken = (_longest_first(fitting) if longest else fitting)[0]
     if process is None and taken.is_desktop:
         text.warn(f"took {taken}, which is the Windows desktop: there is no game in the capture")
-    elif rivals := [str(stream) for stream in fitting if stream != taken]:
-        text.warn(f"took {taken}. With process= (--process) you can choose {listed(rivals, 5)}")
+    elif rivals := [str(stream) for stream in _longest_first(fitting) if stream != taken]:
+        text.warn(f"took {taken}. With process= (--process) you can choose {listed(rivals, 2)}")
     return taken, tuple(str(stream) for stream in streams if stream != taken)
 
 
@@ -98,8 +102,8 @@ def read_presentmon(table: Table, request: Request) -> Frames:
     values = np.sum([numbers[index] for index in option], axis=0)
 
     groups = defaultdict(list)
-    for row, parts in enumerate(zip(*(words[n] for n in _STREAM if n in words), strict=True)):
-        groups[parts].append(row)
+    for row, key in enumerate(zip(*(words[n] for n in _STREAM if n in words), strict=True)):
+        groups[key].append(row)
     members = {Stream(p, int((~np.isnan(values[own])).sum())): own for p, own in groups.items()}
     if not (streams := [stream for stream in members if stream.frames]):
         raise text.error(f"{column} has no frame times", table.line)
@@ -121,9 +125,11 @@ def _member(holder: Any, name: str, kind: type) -> Any:
     return next((v for k, v in members if k.casefold() == wanted and isinstance(v, kind)), kind())
 
 
-def read_capframex(text: Text, request: Request) -> Frames:
+def read_capframex(text: Text, start: int, request: Request) -> Frames:
+    """From the JSON at the offset `start`."""
+    source = "\n" * text.data.count(b"\n", 0, start) + text.data[start:].decode()
     try:
-        session = json.loads(text.data, parse_int=float)
+        session, _ = json.JSONDecoder(parse_int=float).raw_decode(source, source.index("{"))
     except json.JSONDecodeError as error:
         raise text.error(f"the JSON is damaged or cut short: {error.msg}", error.lineno) from None
     except RecursionError:

@@ -64,8 +64,9 @@ class Table:
     def has(self, *names: str) -> bool:
         return all(self.index(name) is not None for name in names)
 
-    def _rows(self) -> Iterator[tuple[int, list[str]]]:
-        for number, (line, after) in enumerate(self.text.lines(self.start), self.line + 1):
+    def _rows(self, within: int | None = None) -> Iterator[tuple[int, list[str]]]:
+        lines = itertools.islice(self.text.lines(self.start), within)
+        for number, (line, after) in enumerate(lines, self.line + 1):
             if after > self.end:
                 return
             row = _trimmed(split(line, self.separator))
@@ -73,7 +74,7 @@ class Table:
                 yield number, row
 
     def sample(self, count: int = _SAMPLE) -> list[list[str]]:
-        return [row for _, row in itertools.islice(self._rows(), count)]
+        return [row for _, row in itertools.islice(self._rows(within=100 + 20 * count), count)]
 
     def _drop_cut_row(self, wanted: Sequence[int]) -> None:
         lines = self.text.last_lines(_SAMPLE, self.start)

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -36,6 +37,8 @@ class Text:
         data = _as_utf8(self._read()).rstrip(b"\0")
         if b"\r" in data:
             data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if b"\x1b" in data:  # a terminal's colours
+            data = re.sub(rb"\x1b\[[\d;]*+m", b"", data)
         if (zero := data.find(b"\0")) >= 0:
             raise self.error(
                 "this is not text. Unpack an archive, or save a workbook as CSV",

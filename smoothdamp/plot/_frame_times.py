@@ -29,7 +29,7 @@ def frame_times(recorded: Recorded, *, ax: Any = None) -> Drawing:
         raise TypeError(f"recorded must be a timing.Recorded, not {_checks.show(recorded)}")
     summary, ms, time = recorded.summary(), recorded.dt * 1e3, np.cumsum(recorded.dt)
     course, ranks = panels(ax, 1, 2, (10, 3.8), sharey=True, width_ratios=(3, 1))
-    line = series_style(0) | {"linewidth": 1}
+    line: dict[str, Any] = series_style(0) | {"linewidth": 1}
     artists: dict[str, Artist] = {}
     (artists["frame time"],) = course.plot(*outline(time, ms), label="frame time", **line)
     middle = summary.percentiles[50] * 1e3
