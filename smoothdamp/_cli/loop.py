@@ -64,7 +64,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     scenario.add_options(whole := argparse.ArgumentParser(), _FPS, several=True)
     parser.set_defaults(**vars(whole.parse_args([])))
     many: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
-    numeric = many | {"type": scenario.numbers, "metavar": "N"}
+    numeric: dict[str, Any] = many | {"type": scenario.numbers, "metavar": "N"}
     parser.add_argument("modes", nargs="*", metavar="INTERPOLATION", help="see below")
     parser.add_argument("--interpolation", help="the same, as an option", **many)
 
@@ -73,9 +73,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--timing", choices=scenario._TIMINGS, help="at those rates (default: steady)")
     for name, described in scenario._TIMING_HELP.items():
         add(scenario._option(name), type=float, metavar="N", help=described)
-    spelled = many | {"type": scenario._spelled("'VSync(144)'"), "metavar": "DT"}
+    spelled: dict[str, Any] = many | {"type": scenario._spelled("'VSync(144)'"), "metavar": "DT"}
     add("--dt", help="instead of rates: seconds, or a timing such as 'VSync(144)'", **spelled)
-    add("--capture", help="instead of rates: a game's frame times", **many | {"metavar": "FILE"})
+    described = "instead of rates: a game's frame times"
+    add("--capture", nargs="+", action="extend", metavar="FILE", help=described)
     for name, described in scenario._CAPTURE.items():
         add(scenario._option(name), metavar="NAME", help=f"capture: {described}")
     add("--seed", type=int, default=0, metavar="N", help="of a random timing (default: 0)")
@@ -109,7 +110,9 @@ def run(options: argparse.Namespace) -> int:
     files.check_destinations(png=options.png, csv=options.csv)
     drawn = tuple(_checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
     entries, rates = _read(options)
-    settings = {name: given if len(given) > 1 else given[0] for name, given in entries.items()}
+    settings: dict[str, Any] = {
+        name: given if len(given) > 1 else given[0] for name, given in entries.items()
+    }
 
     if all(len(given) == 1 for given in entries.values()):
         single = sd.loop.simulate(**settings)

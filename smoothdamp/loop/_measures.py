@@ -1,12 +1,15 @@
 """The figures that sum up a camera behind a rigid body. docs/fixed-step.md defines them."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from .._metrics import Metric
 from .._scenario import Doubles
 from ._vectorised import Columns
+
+_DECIMALS = 12  # of a second; past them a map would show only rounding
 
 METRICS = {
     "jitter": Metric("jitter", "s"),
@@ -21,7 +24,7 @@ METRICS = {
 
 
 @np.errstate(all="ignore")
-def metrics_of(run: Columns) -> dict[str, float]:
+def metrics_of(run: Columns) -> dict[str, Any]:
     # Until the first step there is nothing to interpolate, which says nothing about the loop.
     started = slice(int((run.steps > 0).argmax()), None)
     lag, weights = run.lag[started], run.measured_dt[started]
@@ -30,8 +33,8 @@ def metrics_of(run: Columns) -> dict[str, float]:
     running = run.measured_dt > 0
     dt, camera = run.measured_dt[running], run.camera[running]
     return {
-        "jitter": math.sqrt((lag - latency) ** 2 @ weights / weights.sum()),
-        "latency": latency,
+        "jitter": round(math.sqrt((lag - latency) ** 2 @ weights / weights.sum()), _DECIMALS),
+        "latency": round(latency, _DECIMALS) + 0,
         "peak_error": float(np.abs(run.body - run.truth).max()),
         "screen_jitter": _zigzag(run.body[running] - camera, dt),
         "camera_jitter": _zigzag(camera, dt),
