@@ -204,7 +204,7 @@ def _no_fault(motion: Motion, seen: Survey) -> _Verdict:
     if not motion.distance.any():
         return _Verdict("smooth", "It never moves.")
     if seen.revealing.any():
-        frames = counted(np.count_nonzero(seen.revealing), "uneven frame")
+        frames = counted(int(seen.revealing.sum()), "uneven frame")
         return _Verdict("smooth", f"It keeps time through {frames}.{notes}")
     if _rounding(motion):
         finding = f"No jitter, but rounding could hide it.{notes}"

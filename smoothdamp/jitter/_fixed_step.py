@@ -43,8 +43,12 @@ def mean_period(motion: Motion, period: float, counts: Floats, least: int) -> fl
 
 def count_steps(motion: Motion, period: float) -> Floats:
     """For a log too long to keep one beat throughout."""
-    advance, trusted = _implied_advance(motion)
-    return _mended(motion, period, np.rint(np.where(trusted, advance, motion.dt) / period))
+    parts = []
+    for block, own in motion.blocks(reach=64):
+        advance, trusted = _implied_advance(block)
+        guess = np.rint(np.where(trusted, advance, block.dt) / period)
+        parts.append(_mended(block, period, guess)[own])
+    return np.concatenate(parts)
 
 
 def stepped_roughness(motion: Motion, period: float, counts: Floats, window: int) -> Floats | None:

@@ -1,18 +1,21 @@
 """A checked signal, seen as a series of frames."""
 
 import dataclasses
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import _checks
-from ._rounding import Floats, resolution
+from ._rounding import resolution
 
+Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 LEAST_SAMPLES = 8
 _MOST_COMPONENTS = 16
+_BLOCK = 16384  # frames; their arrays fit in the cache
 _RANGE = _checks.Bounds(
     "a finite number in float32's range", -_checks.FLOAT32_MAX, _checks.FLOAT32_MAX
 )
@@ -46,6 +49,13 @@ class Motion:
     def __getitem__(self, samples: slice | NDArray[np.intp]) -> "Motion":
         whole = (self.time, self.values, self.time_step, self.value_step)
         return Motion(*(array[..., samples] for array in whole))
+
+    def blocks(self, reach: int) -> Iterator[tuple["Motion", slice]]:
+        """Parts that overlap by `reach` frames on each side, and the frames that each is for."""
+        for start in range(0, len(self.time) - 1, _BLOCK):
+            first = max(start - reach, 0)
+            own = slice(start - first, start - first + _BLOCK)
+            yield self[first : start + _BLOCK + reach + 1], own
 
     @cached_property
     def dt(self) -> Floats:

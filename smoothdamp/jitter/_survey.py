@@ -11,7 +11,6 @@ TOLERANCE = 0.03
 UNSTEADY = 0.1
 # No slip of timing moves a value this many times further than the frames around it do.
 _TELEPORT = 2.5
-_BLOCK = 8192  # fits in the cache
 _REACH = 3
 
 
@@ -27,11 +26,10 @@ class Survey(NamedTuple):
 
 
 def survey(motion: Motion) -> Survey:
-    parts = []
-    for start in range(0, len(motion.dt), _BLOCK):
-        first = max(start - _REACH, 0)
-        block = _survey(motion[first : start + _BLOCK + _REACH + 1], motion.usual_dt)
-        parts.append([column[start - first :][:_BLOCK] for column in block])
+    parts = [
+        [column[own] for column in _survey(block, motion.usual_dt)]
+        for block, own in motion.blocks(_REACH)
+    ]
     return Survey(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -60,11 +58,11 @@ def _survey(motion: Motion, usual_dt: float) -> Survey:
     revealing = uneven & (slowest * oddness > 1.5 * rounding * dt)
     time_error = (along(rate, (before + after) / 2) - 1) * dt
     columns = (breaks & ~teleport, teleport, uneven, revealing, time_error, speed)
-    return Survey(*(np.pad(column, 1) for column in columns))
+    return Survey._make(np.pad(column, 1) for column in columns)
 
 
 def incidents(flags: Flags) -> int:
     """Flags within a few frames of each other count as one, unless they go on and on."""
     frames = np.flatnonzero(flags)
-    apart = np.count_nonzero(np.diff(frames) > _REACH) + bool(frames.size)
-    return int(max(apart, frames.size // _REACH))
+    apart = int(np.count_nonzero(np.diff(frames) > _REACH)) + bool(frames.size)
+    return max(apart, frames.size // _REACH)
