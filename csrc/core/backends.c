@@ -62,12 +62,15 @@ extern const sd_kernels sd_avx2_float32, sd_avx2_mono, sd_avx2_float64;
 
 static bool always(void) { return true; }
 
+extern const sd_kernels sd_neon_float32, sd_neon_mono, sd_neon_float64;
 extern const sd_kernels sd_portable_float32, sd_portable_mono, sd_portable_float64;
 
 static const sd_backend backends[] = {
 #if SD_X86_64
     {"avx512", has_avx512, {&sd_avx512_float32, &sd_avx512_mono, &sd_avx512_float64}},
     {"avx2", has_avx2, {&sd_avx2_float32, &sd_avx2_mono, &sd_avx2_float64}},
+#elif SD_ARM64
+    {"neon", always, {&sd_neon_float32, &sd_neon_mono, &sd_neon_float64}},
 #endif
     {"portable", always, {&sd_portable_float32, &sd_portable_mono, &sd_portable_float64}},
 };

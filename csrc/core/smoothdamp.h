@@ -14,6 +14,12 @@
 #define SD_X86_64 0
 #endif
 
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define SD_ARM64 1
+#else
+#define SD_ARM64 0
+#endif
+
 typedef enum { SD_FLOAT32, SD_MONO, SD_FLOAT64, SD_PRECISION_COUNT } sd_precision;
 
 // ---- Arrays ----

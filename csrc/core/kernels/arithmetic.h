@@ -8,8 +8,6 @@ INLINE wide literal(double value) { return splat((stored)value); }
 
 INLINE mask greater(wide a, wide b) { return less(b, a); }
 
-INLINE bool any(mask a) { return lane_bits(a) != 0; }
-
 INLINE void update(real *lanes, mask where, wide a) { save(lanes, choose(where, a, load(lanes))); }
 
 // Comparisons in the engine's order: a NaN passes through, and `low` wins if the bounds cross.

@@ -38,13 +38,6 @@ typedef struct {
 
 #define UNKNOWN_LENGTH INT64_MAX
 
-// The frames of this block that belong to a lane's run.
-INLINE int live_frames(const tape *played, int lane)
-{
-    int64_t left = played->length[lane] - played->first_frame;
-    return left < 0 ? 0 : left < played->frames ? (int)left : played->frames;
-}
-
 // What the followers did in a block. Row i of a state is before frame i, and row i + 1 after it.
 typedef struct {
     _Alignas(CACHE_LINE) row position[FRAMES + 1];

@@ -9,6 +9,7 @@ typedef struct {
     double duration[LANES];
     uint32_t key[2][LANES];              // from the seed
     double unrounded[LANES], due[LANES]; // a hitch's own time, and when its next one is due
+    int32_t drawn[FRAMES][LANES];
     bool keeps_time;
 } frame_clock;
 
@@ -23,60 +24,72 @@ INLINE uint64_t scramble64(uint64_t bits)
     return bits ^ (bits >> 31);
 }
 
-// From 0 up to 1. The part that each lane repeats is in 32 bits, which every back end can multiply.
-INLINE double uniform(const frame_clock *clock, int lane, uint32_t scrambled_frame)
+// A whole number below DRAW_RANGE for each frame of a block. The part that each lane repeats is in
+// 32 bits, which every back end can multiply.
+#define DRAW_RANGE 0x1p31
+static void draw(frame_clock *clock, int64_t first_frame)
 {
-    uint32_t bits = (scrambled_frame ^ clock->key[0][lane]) * 0x85ebca6bU;
-    bits = ((bits ^ (bits >> 13)) + clock->key[1][lane]) * 0xc2b2ae35U;
-    bits ^= bits >> 16;
-    return (int32_t)(bits >> 1) * 0x1p-31;
-}
-
-// ---- One frame of each timing ----
-
-INLINE void tick_unsteady(const frame_clock *restrict clock, int64_t frame, real *restrict dt)
-{
-    const double *low = clock->numbers[0], *high = clock->numbers[1];
-    uint32_t scrambled = (uint32_t)scramble64((uint64_t)frame);
-    for (int lane = 0; lane < LANES; lane++) {
-        double share = uniform(clock, lane, scrambled);
-        dt[lane] = (stored)(low[lane] + ((high[lane] - low[lane]) * share));
+    for (int frame = 0; frame < FRAMES; frame++) {
+        uint32_t scrambled = (uint32_t)scramble64((uint64_t)(first_frame + frame));
+        for (int lane = 0; lane < LANES; lane++) {
+            uint32_t bits = (scrambled ^ clock->key[0][lane]) * 0x85ebca6bU;
+            bits = ((bits ^ (bits >> 13)) + clock->key[1][lane]) * 0xc2b2ae35U;
+            clock->drawn[frame][lane] = (int32_t)((bits ^ (bits >> 16)) >> 1);
+        }
     }
 }
 
-INLINE void tick_vsync(const frame_clock *restrict clock, int64_t frame, real *restrict dt)
+// ---- A block of each timing ----
+
+static void tick_unsteady(const frame_clock *restrict clock, row *restrict dt)
+{
+    const double *low = clock->numbers[0], *high = clock->numbers[1];
+    double unit[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        unit[lane] = (high[lane] - low[lane]) / DRAW_RANGE;
+    }
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            dt[frame][lane] = (stored)(low[lane] + (unit[lane] * clock->drawn[frame][lane]));
+        }
+    }
+}
+
+static void tick_vsync(const frame_clock *restrict clock, row *restrict dt)
 {
     const double *refresh = clock->numbers[0], *miss = clock->numbers[1];
-    uint32_t scrambled = (uint32_t)scramble64((uint64_t)frame);
-    for (int lane = 0; lane < LANES; lane++) {
-        double periods = uniform(clock, lane, scrambled) < miss[lane] ? 2 : 1;
-        dt[lane] = (stored)(periods / refresh[lane]);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            double periods = clock->drawn[frame][lane] / DRAW_RANGE < miss[lane] ? 2 : 1;
+            dt[frame][lane] = (stored)(periods / refresh[lane]);
+        }
     }
 }
 
 // The long frame takes the place of the one that would start nearest each multiple of `every`.
 // Its own time is never rounded, so that it is the same frame in every precision.
-INLINE void tick_hitch(frame_clock *restrict clock, real *restrict dt)
+static void tick_hitch(frame_clock *restrict clock, row *restrict dt)
 {
     const double *usual = clock->numbers[0], *every = clock->numbers[1];
     const double *length = clock->numbers[2];
-    for (int lane = 0; lane < LANES; lane++) {
-        double next = usual[lane];
-        double midpoint = clock->unrounded[lane] + (next / 2);
-        if (midpoint >= clock->due[lane]) {
-            next = length[lane];
-            clock->due[lane] += every[lane];
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            bool now = clock->unrounded[lane] + (usual[lane] / 2) >= clock->due[lane];
+            double next = now ? length[lane] : usual[lane];
+            clock->due[lane] += now ? every[lane] : 0;
+            clock->unrounded[lane] += next;
+            dt[frame][lane] = (stored)next;
         }
-        clock->unrounded[lane] += next;
-        dt[lane] = (stored)next;
     }
 }
 
-INLINE void tick_recorded(sd_series recording, int64_t frame, real *dt)
+static void tick_recorded(sd_series recording, int64_t first_frame, row *dt)
 {
-    real next = (stored)recording.data[frame % recording.count];
-    for (int lane = 0; lane < LANES; lane++) {
-        dt[lane] = next;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        real next = (stored)recording.data[(first_frame + frame) % recording.count];
+        for (int lane = 0; lane < LANES; lane++) {
+            dt[frame][lane] = next;
+        }
     }
 }
 
@@ -135,18 +148,25 @@ static void start_clock(frame_clock *clock, tape *blank, sd_timing timing,
     }
 }
 
-static void write_frame_times(frame_clock *clock, tape *next, const sd_scenario *scenario)
+static void write_frame_times(frame_clock *restrict clock, tape *restrict next,
+                              const sd_scenario *scenario)
 {
+    if (scenario->timing == SD_UNSTEADY || scenario->timing == SD_VSYNC) {
+        draw(clock, next->first_frame);
+    }
+    switch (scenario->timing) {
+    case SD_STEADY: break;
+    case SD_UNSTEADY: tick_unsteady(clock, next->dt); break;
+    case SD_HITCH: tick_hitch(clock, next->dt); break;
+    case SD_VSYNC: tick_vsync(clock, next->dt); break;
+    case SD_RECORDED: tick_recorded(scenario->recorded_dt, next->first_frame, next->dt); break;
+    }
+}
+
+static void write_times(tape *next)
+{
+    memmove(next->time[0], next->time[next->frames], sizeof next->time[0]);
     for (int frame = 0; frame < FRAMES; frame++) {
-        int64_t number = next->first_frame + frame;
-        real *dt = next->dt[frame];
-        switch (scenario->timing) {
-        case SD_STEADY: break;
-        case SD_UNSTEADY: tick_unsteady(clock, number, dt); break;
-        case SD_HITCH: tick_hitch(clock, dt); break;
-        case SD_VSYNC: tick_vsync(clock, number, dt); break;
-        case SD_RECORDED: tick_recorded(scenario->recorded_dt, number, dt); break;
-        }
         for (int lane = 0; lane < LANES; lane++) {
             next->time[frame + 1][lane] = next->time[frame][lane] + next->dt[frame][lane];
         }
@@ -154,20 +174,25 @@ static void write_frame_times(frame_clock *clock, tape *next, const sd_scenario 
 }
 
 // An unsteady run has the frames whose midpoint falls before its duration.
-static void find_ends(const frame_clock *clock, tape *next)
+static void find_ends(const frame_clock *restrict clock, tape *restrict next)
 {
+    double due = 0;
+    for (int lane = 0; lane < LANES; lane++) { // a quick look first: in most blocks none ends
+        due = next->time[FRAMES][lane] < clock->duration[lane] ? due : 1;
+    }
+    if (due == 0) {
+        return;
+    }
+    double frames[LANES] = {0};
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            double midpoint = next->time[frame][lane] + ((double)next->dt[frame][lane] / 2);
+            frames[lane] += midpoint < clock->duration[lane] ? 1 : 0;
+        }
+    }
     for (int lane = 0; lane < LANES; lane++) {
-        double duration = clock->duration[lane];
-        if (next->time[FRAMES][lane] < duration || next->length[lane] != UNKNOWN_LENGTH) {
-            continue;
-        }
-        int frames = 0;
-        for (int frame = 0; frame < FRAMES; frame++) {
-            frames += next->time[frame][lane] + ((double)next->dt[frame][lane] / 2) < duration;
-        }
-        if (frames < FRAMES) {
-            next->length[lane] = next->first_frame + frames;
-        }
+        bool ends = (frames[lane] < FRAMES) & (next->length[lane] == UNKNOWN_LENGTH);
+        next->length[lane] = ends ? next->first_frame + (int)frames[lane] : next->length[lane];
     }
     find_longest(next);
 }
@@ -186,8 +211,8 @@ static bool wind_clock(frame_clock *clock, tape *next, const sd_scenario *scenar
         return false;
     }
     if (clock->keeps_time) {
-        memmove(next->time[0], next->time[next->frames], sizeof next->time[0]);
         write_frame_times(clock, next, scenario);
+        write_times(next);
     }
     if (!next->steady) {
         find_ends(clock, next);

@@ -16,10 +16,36 @@ INLINE sd_array corner(sd_array array, ptrdiff_t run, ptrdiff_t frame)
     return array;
 }
 
+// How much of a block can be moved in whole squares. The rest goes a number at a time.
+INLINE int in_squares(sd_array array, int count)
+{
+    return array.inner_stride == sizeof(stored) ? count / WIDTH * WIDTH : 0;
+}
+
+// A block touches more rows than the processor can track by itself.
+INLINE void fetch_ahead(sd_array array, int lane, int frame)
+{
+    PREFETCH(element(array, lane, frame) + (FRAMES * sizeof(stored)));
+}
+
 static void runs_to_lanes(row *restrict to, sd_array from, int runs, int frames)
 {
-    for (int lane = 0; lane < runs; lane++) {
-        for (int frame = 0; frame < frames; frame++) {
+    const int square_runs = in_squares(from, runs), square_frames = in_squares(from, frames);
+    for (int lane = 0; lane < square_runs; lane += WIDTH) {
+        for (int frame = 0; frame < square_frames; frame += WIDTH) {
+            wide square[WIDTH];
+            UNROLLED for (int i = 0; i < WIDTH; i++) {
+                square[i] = load_stored((const stored *)element(from, lane + i, frame));
+                fetch_ahead(from, lane + i, frame);
+            }
+            transpose(square);
+            UNROLLED for (int i = 0; i < WIDTH; i++) {
+                save(to[frame + i] + lane, square[i]);
+            }
+        }
+    }
+    for (int frame = 0; frame < frames; frame++) {
+        for (int lane = frame < square_frames ? square_runs : 0; lane < runs; lane++) {
             to[frame][lane] = *(const stored *)element(from, lane, frame);
         }
     }
@@ -27,8 +53,22 @@ static void runs_to_lanes(row *restrict to, sd_array from, int runs, int frames)
 
 static void lanes_to_runs(sd_array to, row *restrict from, int runs, int frames)
 {
-    for (int lane = 0; lane < runs; lane++) {
-        for (int frame = 0; frame < frames; frame++) {
+    const int square_runs = in_squares(to, runs), square_frames = in_squares(to, frames);
+    for (int lane = 0; lane < square_runs; lane += WIDTH) {
+        for (int frame = 0; frame < square_frames; frame += WIDTH) {
+            wide square[WIDTH];
+            UNROLLED for (int i = 0; i < WIDTH; i++) {
+                square[i] = load(from[frame + i] + lane);
+            }
+            transpose(square);
+            UNROLLED for (int i = 0; i < WIDTH; i++) {
+                save_stored((stored *)element(to, lane + i, frame), square[i]);
+                fetch_ahead(to, lane + i, frame);
+            }
+        }
+    }
+    for (int frame = 0; frame < frames; frame++) {
+        for (int lane = frame < square_frames ? square_runs : 0; lane < runs; lane++) {
             *(stored *)element(to, lane, frame) = (stored)from[frame][lane];
         }
     }

@@ -12,6 +12,8 @@ typedef struct {
     row velocity, target;
     row smooth_time, max_speed, speed, period;
     bool absent[LANES]; // the lane only fills its vector up
+    bool settled;       // the last frame changed nothing in any lane,
+    row last_signal;    // under this signal
 } followers;
 
 INLINE void place_follower(followers *f, int lane, const sd_follower *follower)
@@ -23,6 +25,7 @@ INLINE void place_follower(followers *f, int lane, const sd_follower *follower)
     f->max_speed[lane] = (stored)follower->max_speed;
     f->speed[lane] = (stored)follower->speed;
     f->period[lane] = (stored)follower->period;
+    f->settled = false;
 }
 
 // A given target's first previous target is the first row of its signal.
@@ -74,11 +77,12 @@ INLINE situation play_frame(step_function *step, const prepared *c, rules r, sta
     return (situation){.x = o.y, .v = o.u, .p = s.g};
 }
 
-INLINE prepared prepare_frame(prepare_function *prepare, rules r, stage on, int frame, int at)
+INLINE prepared prepare_frame(prepare_function *prepare, wide T, wide S, rules r, stage on,
+                              int frame, int at)
 {
-    prepared c = prepare(load(on.f->smooth_time + at), load(on.f->max_speed + at),
-                         load(on.played->dt[frame] + at));
+    prepared c = prepare(T, S, load(on.played->dt[frame] + at));
     c.unlimited |= r.unlimited;
+    c.calm = r.steady && r.unlimited;
     c.site = (call_site){on.host, on.played->first_frame + frame, on.played->length + at,
                          on.f->absent + at};
     return c;
@@ -87,10 +91,13 @@ INLINE prepared prepare_frame(prepare_function *prepare, rules r, stage on, int 
 INLINE void play(prepare_function *prepare, step_function *step, rules r, stage on)
 {
     const int frames = on.played->frames;
+    wide T[GROUPS], S[GROUPS]; // held here, so that what depends on them alone leaves the loop
     prepared c[GROUPS];
     situation s[GROUPS];
     EACH_GROUP (group, at) {
-        c[group] = prepare_frame(prepare, r, on, 0, at);
+        T[group] = load(on.f->smooth_time + at);
+        S[group] = load(on.f->max_speed + at);
+        c[group] = prepare_frame(prepare, T[group], S[group], r, on, 0, at);
         s[group] = (situation){.x = load(on.f->position + at),
                                .v = load(on.f->velocity + at),
                                .p = load(on.f->target + at)};
@@ -100,7 +107,7 @@ INLINE void play(prepare_function *prepare, step_function *step, rules r, stage 
     for (int frame = 0; frame < frames; frame++) {
         EACH_GROUP (group, at) {
             if (!r.steady) {
-                c[group] = prepare_frame(prepare, r, on, frame, at);
+                c[group] = prepare_frame(prepare, T[group], S[group], r, on, frame, at);
             }
             s[group] = play_frame(step, &c[group], r, on, frame, at, s[group]);
         }
@@ -112,17 +119,20 @@ INLINE void play(prepare_function *prepare, step_function *step, rules r, stage 
     }
 }
 
-// Copies of the loop with the rules built in, where that measures at least 10% faster.
+// Copies of the loop with the rules built in, where that measures about 10% faster.
+// The portable back end does without, to keep the build short.
 INLINE void play_fastest(prepare_function *prepare, step_function *step, rules r, stage on)
 {
-    if (r.angle || r.traced || !r.steady) {
+    const sd_targeting targeting = r.targeting;
+    if (WIDTH == 1 || r.angle || r.traced || !(r.steady || r.unlimited)) {
         r.unlimited = false;
         play(prepare, step, r, on);
-    } else if (r.unlimited) {
-        play(prepare, step, (rules){.targeting = r.targeting, .steady = true, .unlimited = true},
-             on);
+    } else if (!r.steady) {
+        play(prepare, step, (rules){.targeting = targeting, .unlimited = true}, on);
+    } else if (!r.unlimited) {
+        play(prepare, step, (rules){.targeting = targeting, .steady = true}, on);
     } else {
-        play(prepare, step, (rules){.targeting = r.targeting, .steady = true}, on);
+        play(prepare, step, (rules){.targeting = targeting, .steady = true, .unlimited = true}, on);
     }
 }
 
@@ -144,6 +154,46 @@ INLINE bool unlimited(const followers *f)
     return !any(limited);
 }
 
+// ---- Runs that have come to rest ----
+//
+// A run that settles on 0 sinks into subnormal numbers and may stay there, where some processors
+// multiply a hundred times slower. A frame that changes nothing will not do so the next time
+// either.
+
+INLINE bool same_bits(const row a, const row b)
+{
+    return memcmp((const void *)a, (const void *)b, sizeof(row)) == 0; // NOLINT: the bits are meant
+}
+
+// The state is the position, the velocity and the target, which is the aim where no angle wraps it.
+static void note_rest(const tape *played, followers *f, const history *h)
+{
+    const int last = played->frames - 1;
+    f->settled = last > 0 && same_bits(h->position[last + 1], h->position[last]) &&
+                 same_bits(h->velocity[last + 1], h->velocity[last]) &&
+                 same_bits(h->aim[last], h->aim[last - 1]);
+    if (f->settled) {
+        memcpy(f->last_signal, played->signal[last], sizeof(row));
+    }
+}
+
+static bool stay_at_rest(const tape *played, const followers *f, history *h)
+{
+    for (int frame = 0; frame < played->frames; frame++) {
+        if (!same_bits(played->signal[frame], f->last_signal)) {
+            return false;
+        }
+    }
+    for (int frame = 0; frame <= played->frames; frame++) {
+        memcpy(h->position[frame], f->position, sizeof(row));
+        memcpy(h->velocity[frame], f->velocity, sizeof(row));
+    }
+    for (int frame = 0; frame < played->frames; frame++) {
+        memcpy(h->aim[frame], f->target, sizeof(row));
+    }
+    return true;
+}
+
 static void advance(const sd_scenario *scenario, bool traced, const tape *played, followers *f,
                     history *h)
 {
@@ -152,7 +202,10 @@ static void advance(const sd_scenario *scenario, bool traced, const tape *played
     if (scenario->host.step) {
         r.steady = false; // each frame has a call site of its own
         play(prepare_custom, custom, r, on);
-    } else {
+    } else if (!f->settled || !stay_at_rest(played, f, h)) {
         play_of[scenario->smoother](r, on);
+        if (r.steady && !r.angle && !r.traced) {
+            note_rest(played, f, h);
+        }
     }
 }

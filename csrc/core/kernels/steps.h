@@ -6,7 +6,7 @@
 #include "smoothers.h"
 #include "strided.h"
 
-enum { STRIP = 256 };
+enum { STRIP = 512 };
 
 typedef struct {
     int count;
@@ -16,7 +16,8 @@ typedef struct {
     real *position, *velocity;
 } strip;
 
-INLINE void step_strip(prepare_function *prepare, step_function *step, strip work)
+INLINE void step_strip(prepare_function *prepare, step_function *step, strip work, bool same_tuning,
+                       bool angle)
 {
     const real *T = work.arguments[SD_SMOOTH_TIME];
     const real *S = work.arguments[SD_MAX_SPEED];
@@ -24,14 +25,14 @@ INLINE void step_strip(prepare_function *prepare, step_function *step, strip wor
     prepared c = prepare(load(T), load(S), load(dt));
 
     for (int i = 0; i < work.count; i += WIDTH) {
-        if (!work.same_tuning) {
+        if (!same_tuning) {
             c = prepare(load(T + i), load(S + i), load(dt + i));
         }
         situation s = {.x = load(work.arguments[SD_CURRENT] + i),
                        .v = load(work.arguments[SD_VELOCITY] + i),
                        .g = load(work.arguments[SD_TARGET] + i),
                        .p = load(work.arguments[SD_PREVIOUS_TARGET] + i)};
-        if (work.angle) {
+        if (angle) {
             s = unwrap(s, load(work.arguments[SD_PERIOD] + i));
         }
         outcome o = step(&c, s);
@@ -40,8 +41,18 @@ INLINE void step_strip(prepare_function *prepare, step_function *step, strip wor
     }
 }
 
+// The usual call gets a copy of the loop without its two branches.
+INLINE void step_fastest(prepare_function *prepare, step_function *step, strip work)
+{
+    if (work.same_tuning && !work.angle) {
+        step_strip(prepare, step, work, true, false);
+    } else {
+        step_strip(prepare, step, work, work.same_tuning, work.angle);
+    }
+}
+
 #define DEFINE_STRIP(step, prepare, vector_form, traits) \
-    static void step##_strip(const strip *work) { step_strip(prepare, step, *work); }
+    static void step##_strip(const strip *work) { step_fastest(prepare, step, *work); }
 SD_SMOOTHERS(DEFINE_STRIP)
 
 #define LIST_STRIP(step, prepare, vector_form, traits) step##_strip,

@@ -104,16 +104,24 @@ static void find_endings(tile *t, endings *ends)
         ended |= played->length[lane] - block_end - 1;
     }
     ends->count = 0;
-    for (int lane = 0; ended < 0 && lane < LANES; lane++) {
-        if (played->length[lane] <= block_end && t->offset[lane] != NO_RUN) {
-            ending next = {lane, live_frames(played, lane), t->offset[lane]};
-            int i = ends->count++;
-            for (; i > 0 && ends->list[i - 1].frame > next.frame; i--) {
-                ends->list[i] = ends->list[i - 1];
-            }
-            ends->list[i] = next;
-            t->offset[lane] = NO_RUN;
-        }
+    if (ended >= 0) {
+        return;
+    }
+    // A counting sort by frame, in which runs that go on, or have been reported, come last.
+    enum { NOT_NOW = FRAMES + 1 };
+    int frame[LANES], place[NOT_NOW + 2] = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        bool now = (played->length[lane] <= block_end) & (t->offset[lane] != NO_RUN);
+        frame[lane] = now ? (int)(played->length[lane] - played->first_frame) : NOT_NOW;
+        place[frame[lane] + 1]++;
+    }
+    for (int i = 0; i < NOT_NOW; i++) {
+        place[i + 1] += place[i];
+    }
+    ends->count = place[NOT_NOW];
+    for (int lane = 0; lane < LANES; lane++) {
+        ends->list[place[frame[lane]]++] = (ending){lane, frame[lane], t->offset[lane]};
+        t->offset[lane] = frame[lane] == NOT_NOW ? t->offset[lane] : NO_RUN;
     }
 }
 

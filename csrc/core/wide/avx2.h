@@ -22,6 +22,13 @@ enum { WIDTH = sizeof(wide) / sizeof(real) };
 INLINE wide splat(real value) { return INTRINSIC(set1)(value); }
 INLINE wide load(const real *from) { return INTRINSIC(loadu)(from); }
 INLINE void save(real *to, wide a) { INTRINSIC(storeu)(to, a); }
+#ifdef BUILD_MONO
+INLINE wide load_stored(const stored *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+INLINE void save_stored(stored *to, wide a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }
+#else
+INLINE wide load_stored(const stored *from) { return load(from); }
+INLINE void save_stored(stored *to, wide a) { save(to, a); }
+#endif
 
 INLINE wide add(wide a, wide b) { return INTRINSIC(add)(a, b); }
 INLINE wide sub(wide a, wide b) { return INTRINSIC(sub)(a, b); }
@@ -55,7 +62,29 @@ INLINE mask both(mask a, mask b) { return INTRINSIC (and)(a, b); }
 INLINE mask either(mask a, mask b) { return INTRINSIC(or)(a, b); }
 INLINE mask differ(mask a, mask b) { return INTRINSIC(xor)(a, b); }
 INLINE mask unless(mask a, mask b) { return INTRINSIC(andnot)(b, a); }
-INLINE unsigned lane_bits(mask a) { return (unsigned)INTRINSIC(movemask)(a); }
+INLINE bool any(mask a) { return INTRINSIC(movemask)(a) != 0; }
 
 INLINE wide choose(mask where, wide a, wide b) { return INTRINSIC(blendv)(b, a, where); }
 INLINE wide zero_unless(mask where, wide a) { return both(where, a); }
+
+// Within each half of a register first, and then between the halves.
+INLINE void transpose(wide square[WIDTH])
+{
+    enum { HALF = WIDTH / 2 };
+    UNROLLED for (int size = HALF; size > 1; size /= 2) {
+        wide zipped[WIDTH];
+        UNROLLED for (int i = 0; i < WIDTH; i += 2) {
+            int first = (i / HALF * HALF) + (i % HALF / 2), second = first + (HALF / 2);
+            zipped[i] = INTRINSIC(unpacklo)(square[first], square[second]);
+            zipped[i + 1] = INTRINSIC(unpackhi)(square[first], square[second]);
+        }
+        UNROLLED for (int i = 0; i < WIDTH; i++) {
+            square[i] = zipped[i];
+        }
+    }
+    UNROLLED for (int i = 0; i < HALF; i++) {
+        wide top = square[i], bottom = square[i + HALF];
+        square[i] = INTRINSIC(permute2f128)(top, bottom, 0x20);
+        square[i + HALF] = INTRINSIC(permute2f128)(top, bottom, 0x31);
+    }
+}

@@ -12,6 +12,8 @@ typedef __mmask16 mask;
 #define INTRINSIC(name) _mm512_##name##_ps
 #define COMPARE _mm512_cmp_ps_mask
 #define AS_BITS _mm512_castps_si512
+#define FIRST_HALVES _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0)
+#define SECOND_HALVES _mm512_add_epi32(FIRST_HALVES, _mm512_set1_epi32(8))
 INLINE wide round_to_float(wide a) { return a; }
 #else
 typedef __m512d wide;
@@ -19,6 +21,8 @@ typedef __mmask8 mask;
 #define INTRINSIC(name) _mm512_##name##_pd
 #define COMPARE _mm512_cmp_pd_mask
 #define AS_BITS _mm512_castpd_si512
+#define FIRST_HALVES _mm512_set_epi64(11, 3, 10, 2, 9, 1, 8, 0)
+#define SECOND_HALVES _mm512_add_epi64(FIRST_HALVES, _mm512_set1_epi64(4))
 INLINE wide round_to_float(wide a) { return _mm512_cvtps_pd(_mm512_cvtpd_ps(a)); }
 #endif
 
@@ -27,6 +31,13 @@ enum { WIDTH = sizeof(wide) / sizeof(real) };
 INLINE wide splat(real value) { return INTRINSIC(set1)(value); }
 INLINE wide load(const real *from) { return INTRINSIC(loadu)(from); }
 INLINE void save(real *to, wide a) { INTRINSIC(storeu)(to, a); }
+#ifdef BUILD_MONO
+INLINE wide load_stored(const stored *from) { return _mm512_cvtps_pd(_mm256_loadu_ps(from)); }
+INLINE void save_stored(stored *to, wide a) { _mm256_storeu_ps(to, _mm512_cvtpd_ps(a)); }
+#else
+INLINE wide load_stored(const stored *from) { return load(from); }
+INLINE void save_stored(stored *to, wide a) { save(to, a); }
+#endif
 
 INLINE wide add(wide a, wide b) { return INTRINSIC(add)(a, b); }
 INLINE wide sub(wide a, wide b) { return INTRINSIC(sub)(a, b); }
@@ -57,7 +68,11 @@ INLINE mask both(mask a, mask b) { return (mask)_mm512_kand(a, b); }
 INLINE mask either(mask a, mask b) { return (mask)_mm512_kor(a, b); }
 INLINE mask differ(mask a, mask b) { return (mask)_mm512_kxor(a, b); }
 INLINE mask unless(mask a, mask b) { return (mask)_mm512_kandn(b, a); }
-INLINE unsigned lane_bits(mask a) { return a; }
+INLINE bool any(mask a) { return a != 0; }
 
 INLINE wide choose(mask where, wide a, wide b) { return INTRINSIC(mask_blend)(where, b, a); }
 INLINE wide zero_unless(mask where, wide a) { return INTRINSIC(maskz_mov)(where, a); }
+
+INLINE wide zip_first(wide a, wide b) { return INTRINSIC(permutex2var)(a, FIRST_HALVES, b); }
+INLINE wide zip_second(wide a, wide b) { return INTRINSIC(permutex2var)(a, SECOND_HALVES, b); }
+#include "transpose_by_zips.h"

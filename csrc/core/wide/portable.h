@@ -9,6 +9,11 @@ enum { WIDTH = 1 };
 INLINE wide splat(real value) { return value; }
 INLINE wide load(const real *from) { return *from; }
 INLINE void save(real *to, wide a) { *to = a; }
+INLINE wide load_stored(const stored *from) { return *from; }
+INLINE void save_stored(stored *to, wide a) { *to = (stored)a; }
+
+// Swaps the rows and columns of a square of numbers.
+INLINE void transpose(const wide square[WIDTH]) { (void)square; }
 
 INLINE wide add(wide a, wide b) { return a + b; }
 INLINE wide sub(wide a, wide b) { return a - b; }
@@ -39,7 +44,7 @@ INLINE mask both(mask a, mask b) { return a & b; }
 INLINE mask either(mask a, mask b) { return a | b; }
 INLINE mask differ(mask a, mask b) { return a != b; }
 INLINE mask unless(mask a, mask b) { return a & !b; }
-INLINE unsigned lane_bits(mask a) { return a; }
+INLINE bool any(mask a) { return a; }
 
 INLINE wide choose(mask where, wide a, wide b) { return where ? a : b; }
 INLINE wide zero_unless(mask where, wide a) { return where ? a : 0; }

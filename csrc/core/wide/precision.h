@@ -36,7 +36,9 @@ typedef double stored;
 #ifdef _MSC_VER
 #define INLINE static __forceinline
 #define UNROLLED
+#define PREFETCH(address) ((void)(address))
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLLED _Pragma("GCC unroll 16")
+#define PREFETCH(address) __builtin_prefetch(address)
 #endif

@@ -1,0 +1,9 @@
+#include "../smoothdamp.h"
+
+#if SD_ARM64
+#define BUILD_MONO
+#define KERNELS sd_neon_mono
+#include "../wide/neon.h"
+
+#include "../kernels/kernels.h"
+#endif
