@@ -4,7 +4,7 @@ import argparse
 
 import smoothdamp as sd
 
-from . import logs, smoothers, steps, sweeps
+from . import logs, loops, smoothers, steps, sweeps
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -15,6 +15,7 @@ BENCHMARKS = {
         smoothers.exact,
         smoothers.custom,
         logs.logs,
+        loops.loops,
     )
 }
 ROW = "{:<40}{:<22}{:>10}{:>10}{:>9}{:>7}"
