@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._checks import FLOAT32_MAX
 from .._follow import play_paths
 from .._scenario import Doubles
 from ._clock import Counts, Frames
@@ -32,6 +33,11 @@ def play(frames: Frames, settings: dict[str, Any]) -> Columns:
     steps = frames.steps_ahead if mode == "ahead" else frames.steps
     done = steps.cumsum()
     states = positions(settings["motion"], np.arange(max(done[-1], 1) + 1) * fixed_dt, span)
+    if settings["precision"] != "float64" and (largest := np.abs(states).max()) > FLOAT32_MAX:
+        raise ValueError(
+            f"motion reaches {largest:g}, and the camera's float32 ends at {FLOAT32_MAX:.3g}: "
+            "use smaller units, or precision='float64'"
+        )
     body, delay = _draw(mode, states, done, frames.game_time, fixed_dt)
 
     if settings["camera_loop"] == "frame":

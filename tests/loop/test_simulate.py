@@ -147,6 +147,7 @@ def test_the_plot_draws_the_run_and_marks_capped_frames():
         ({"smooth_time": -1}, "smooth_time must be"),
         ({"clock": "late"}, "clock must be a loop.Clock"),
         ({"motion": sd.inputs.KeyCycle()}, "motion must be a function"),
+        ({"motion": 1e300}, "float32 ends at"),
         ({"motion": sd.inputs.Sine}, "call it"),
         ({"motion": sd.inputs.Samples([0, 1], [0, 1])}, "span 1 s"),
         ({"motion": lambda time: time * np.nan}, "motion function must return finite"),
