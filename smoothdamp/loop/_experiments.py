@@ -38,6 +38,7 @@ class Verdict:
     """The four `experiments` in order, each with a `name`, `stage`, `shake` and `passed`."""
 
     experiments: tuple[Experiment, ...]
+    _faults: int  # that the timestamps show
 
     @property
     def stage(self) -> str | None:
@@ -46,6 +47,8 @@ class Verdict:
 
     def __repr__(self) -> str:
         lines, verdict = [], "No stage is at fault."
+        if self._faults:
+            verdict = "No stage shakes by itself, but the timestamps show a fault: see run()."
         for number, trial in enumerate(self.experiments, 1):
             outcome = "skipped: nothing to try it on"
             if trial.shake is not None:
@@ -76,7 +79,8 @@ def run_experiments(order: Order, play: Play) -> Verdict:
             Experiment("a cube at constant velocity", "camera", *cube),
             Experiment("a camera on a rail", "character", *character),
             Experiment("a keyframed cube", "animation", *keyframed),
-        )
+        ),
+        sum(finding.is_fault for finding in findings_of(log)),
     )
 
 
@@ -112,13 +116,17 @@ def _try_camera(usual: Log, play: Play) -> tuple[Outcome, Outcome]:
     subjects = {order.origin(name).name for name in (*order.render.objects, *camera._sources())}
     subjects -= {camera.name}
     speed = min(1.0, camera.max_speed / 4) if isinstance(camera, Camera) else 1.0
-    heading = np.ones(np.shape(usual.final[view][-1].value))
+
+    def cube_like(name: str) -> Callable[[Any], Any]:
+        velocity = np.full(np.shape(usual.final[name][-1].value), speed)
+        return lambda time: np.multiply.outer(time, velocity)
+
     cubes = [name for name in order.parts if order.origin(name).name in subjects]
-    log = play(order, dict.fromkeys(cubes, lambda time: heading * speed * time))
+    log = play(order, {name: cube_like(name) for name in cubes})
 
     time, seen = log.frames.game_time, Report(log).drawn[view]
     marker = np.array([sample.value for sample in log.final[view]], dtype=np.float64)
-    cube = np.multiply.outer(time, heading * speed)
+    cube = cube_like(view)(time)
     shakes = (_shake(time, thing - seen, thing) for thing in (marker, cube))
     fallback = (
         f"Its timestamps are right, so look at how {camera.name!r} computes its position. Behind "
@@ -144,7 +152,7 @@ def _on_rail(log: Log, names: list[str]) -> Outcome:
 def _advice(log: Log, name: str) -> str:
     """The first fault in how this part is drawn, or else in how it is updated."""
     faults = [finding for finding in findings_of(log) if finding.is_fault]
-    drawing = [f for f in faults if f.kind == "shutter" and f.message.startswith(repr(name))]
+    drawing = [f for f in faults if f.kind == "shutter" and f.source == name]
     updating = [f for f in faults if f.part == log.order.origin(name).name]
     return next((f"{f.message} {f.remedy}" for f in drawing + updating), "")
 

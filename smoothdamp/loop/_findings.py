@@ -32,6 +32,8 @@ class Finding:
         A frame that shows it well.
     message, remedy : str
         What happened, and what to do.
+    source : str or None
+        The part that was read, if the finding is about reads of one.
     """
 
     kind: str
@@ -39,6 +41,7 @@ class Finding:
     frame: int
     message: str
     remedy: str
+    source: str | None = None
 
     @property
     def is_fault(self) -> bool:
@@ -61,7 +64,8 @@ def findings_of(log: Log) -> list[Finding]:
     found: list[Finding] = []
     for name, updates in by_part.items():
         found += advances[name]
-        if not isinstance(log.order.parts[name], Interpolator):
+        twice = any(finding.kind == "advanced_twice" for finding in advances[name])
+        if not (twice or isinstance(log.order.parts[name], Interpolator)):
             found += _reads(log, updates, adrift)
             found += _mixed(log, updates)
         found += _overrides(updates)
@@ -108,7 +112,8 @@ def _reads(log: Log, updates: list[Update], adrift: set[str]) -> Iterator[Findin
             if source not in adrift and source != update.part:
                 links[update.row, source].append((update, time))
     for (row, source), reads in links.items():
-        yield from _link(log, row, source, reads)
+        # The first read may be of an initial value, which says nothing about the order.
+        yield from _link(log, row, source, reads[1:] or reads)
 
 
 def _link(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) -> Iterator[Finding]:
@@ -119,7 +124,7 @@ def _link(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) ->
 
     def finding(kind: str, index: int | np.intp, message: str, remedy: str = "") -> Finding:
         remedy = remedy or _remedy(log.order, row, source)
-        return Finding(kind, part.name, reads[index][0].frame, message, remedy)
+        return Finding(kind, part.name, reads[index][0].frame, message, remedy, source)
 
     if not _varies(lead, end[-1]):
         if isinstance(part, Render) and not same_time(time[-1], end[-1]):
@@ -131,7 +136,7 @@ def _link(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) ->
     if not (part._wants_frame_end or _varies(time - start, end[-1])):
         return
 
-    offsets = _offsets(lead)
+    offsets, moment = _offsets(lead), "the start of its step" if fixed else "the frame's end"
     taking = f"{part.name!r} reads {source!r}"
     # A fixed step may begin before the frame does, and the frame's start is nobody's future.
     now = np.maximum(start, [frame_span(log, u.frame)[0] for u, _ in reads]) if fixed else end
@@ -140,7 +145,6 @@ def _link(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) ->
         message = f"{source!r} is drawn {offsets} the shutter time, by an amount that varies."
         yield finding("shutter", abs(lead).argmax(), message)
     elif _varies(np.maximum(time - now, 0), end[-1]):
-        moment = "the start of its step" if fixed else "the frame's end"
         yield finding("future", lead.argmax(), f"{taking} from the future, {offsets} {moment}.")
     elif repeats:
         worst = min(repeats, key=lambda index: lead[index])
@@ -150,8 +154,7 @@ def _link(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) ->
         )
         yield finding("stale", worst, message)
     else:
-        moment = "the start of its step" if fixed else "the frame's end"
-        message = f"{taking} {offsets} {moment}, by an amount that varies."
+        message = f"{taking} as it was {offsets} {moment}, by an amount that varies."
         yield finding("late", abs(lead).argmax(), message)
 
 

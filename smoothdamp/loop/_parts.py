@@ -132,7 +132,7 @@ class Animation(Scripted):
     """Keyframes: `motion`, as in `loop.simulate`, evaluated at the end of each update."""
 
     def _describe(self) -> str:
-        return "animation"
+        return "keyframes"
 
 
 class Body(Scripted):
@@ -220,7 +220,7 @@ class Gameplay(Part):
         return Timed(self.rule(tick.end, *(tick.read(name).value for name in self.reads)), tick.end)
 
     def _describe(self) -> str:
-        return "gameplay"
+        return "game code"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

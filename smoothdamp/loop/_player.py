@@ -23,7 +23,7 @@ class Log(NamedTuple):
     frames: Frames
     updates: list[Update]
     drawn: dict[str, list[Timed]]  # what Render took, in each frame
-    final: dict[str, list[Timed]]  # what those same parts held when the frame was over
+    final: dict[str, list[Timed]]  # what each part held when the frame was over
 
 
 def play(
@@ -40,7 +40,7 @@ def play(
             f"{MAX_UPDATES:,}: shorten it, or use loop.simulate"
         )
     player = _Player(order, clock.time_scale, fixed_dt, duration, stand_ins)
-    final: dict[str, list[Timed]] = {name: [] for name in order.render._sources()}
+    final: dict[str, list[Timed]] = {name: [] for name in order.parts}
     token = override_listener.set(lambda old, new, reason: player.reasons.append(reason))
     try:
         columns = (frames.game_time.tolist(), frames.dt.tolist(), steps.tolist())

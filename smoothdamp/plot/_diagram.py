@@ -12,6 +12,11 @@ from ..loop import Report
 from ._canvas import Drawing, panels
 
 _GREY, _RED = "#868e96", "#e03131"
+_STYLES: dict[str, dict[str, Any]] = {
+    "update": {"color": _GREY, "linewidth": 2.5, "zorder": 2},
+    "read": {"color": _RED, "linewidth": 1.5, "zorder": 3},
+    "interpolated": {"color": _RED, "linewidth": 0.9, "linestyle": (0, (3, 2)), "zorder": 3},
+}
 Point = tuple[float, float]
 
 
@@ -19,7 +24,7 @@ def update_diagram(report: Report, frame: int | None = None, *, ax: Any = None) 
     """Draw one frame of an engine: a row for each part, grey arrows for updates, red for reads.
 
     A read runs from the time of the value to the time for which it is used, so a sound one is
-    upright. An interpolator's reads slant, since it is there to bridge two times.
+    upright. An interpolator's reads are dashed, and slant because it bridges two times.
 
     Parameters
     ----------
@@ -45,14 +50,18 @@ def update_diagram(report: Report, frame: int | None = None, *, ax: Any = None) 
     rows = report._log.order.rows
     (axes,) = panels(ax, 1, 1, (8, 1.7 + 0.48 * len(rows)))
     artists: dict[str, Artist] = {}
-    for arrow in report._arrows(frame):
+    arrows = list(report._arrows(frame))
+    for arrow in arrows:
         ends = [(1e3 * time, row) for time, row in (arrow.tail, arrow.head)]
         artists[arrow.name] = _draw_arrow(axes, ends[0], ends[1], arrow.style)
     edges = {"frame start": 0.0, "frame end": 1e3 * float(report._log.frames.dt[frame])}
     for label, x in edges.items():
         artists[label] = axes.axvline(x, color=_GREY, linewidth=0.8, linestyle=":", zorder=0)
-        above = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
-        axes.annotate(label, (x, 1), (0, 3), ha="center", **above)  # type: ignore[arg-type]
+        above: dict[str, Any] = {
+            "xycoords": ("data", "axes fraction"),
+            "textcoords": "offset points",
+        }
+        axes.annotate(label, (x, 1), (0, 3), ha="center", **above)
     if fixed := [place for place, row in enumerate(rows) if row.fixed]:
         axes.axhspan(fixed[0] - 0.45, fixed[-1] + 0.45, color=_GREY, alpha=0.13, linewidth=0)
 
@@ -62,24 +71,17 @@ def update_diagram(report: Report, frame: int | None = None, *, ax: Any = None) 
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"game time from the start of frame {frame} (ms)")
     axes.tick_params(axis="y", length=0)
     axes.spines[["top", "right", "left"]].set_visible(False)
-    used = {arrow.style for arrow in report._arrows(frame)}
+    used = {arrow.style for arrow in arrows}
     keys = [Line2D([], [], label=style, **_STYLES[style]) for style in _STYLES if style in used]
     axes.legend(handles=keys, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
     return Drawing([axes], artists)
-
-
-_STYLES: dict[str, dict[str, Any]] = {
-    "update": {"color": _GREY, "linewidth": 2.5},
-    "read": {"color": _RED, "linewidth": 1.5},
-    "interpolated": {"color": _RED, "linewidth": 0.9, "linestyle": (0, (3, 2))},
-}
 
 
 def _draw_arrow(axes: Axes, tail: Point, head: Point, style: str) -> Artist:
     axes.update_datalim([tail, head])
     if tail == head:
         return axes.plot(*head, "o", color=_GREY, markersize=8)[0]
-    look = {"mutation_scale": 13, "shrinkA": 0, "shrinkB": 1, "zorder": 2 + (style != "update")}
+    look: dict[str, Any] = _STYLES[style] | {"mutation_scale": 13, "shrinkA": 0, "shrinkB": 1}
     if style != "update":
         axes.plot(*tail, "o", color=_RED, markersize=3.5, zorder=3)
-    return axes.add_patch(FancyArrowPatch(tail, head, arrowstyle="-|>", **look, **_STYLES[style]))
+    return axes.add_patch(FancyArrowPatch(tail, head, arrowstyle="-|>", **look))
