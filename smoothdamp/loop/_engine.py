@@ -28,6 +28,8 @@ class Engine:
     def __init__(self, *order: Part | FixedStep, clock: Clock = _PLAIN) -> None:
         self._order = Order(order)
         self._clock = checked_clock(clock)
+        if clock.max_substeps and not self._order.fixed_step:
+            raise ValueError("the clock has max_substeps, but the Engine has no FixedStep to cap")
 
     def run(self, *, dt: float | Timing = _ROUGH, duration: float = 4.0, seed: int = 0) -> Report:
         """Play the loop from time 0, and judge the timestamp of every value that is read.

@@ -85,7 +85,7 @@ def _advance(log: Log, name: str, updates: list[Update]) -> Iterator[Finding]:
     if not updates or isinstance(log.order.parts[name], Interpolator):
         return
     last, places = updates[-1], log.order.places(name)
-    passed = frame_span(log, -1)[1]
+    passed = float(log.frames.game_time[-1])
     total = f"by {ms(last.after)} while {ms(passed)} of game time passed"
     if len(places) > 1 and last.after > last.end and not same_time(last.after, last.end):
         both = len({log.order.rows[place].fixed for place in places}) > 1

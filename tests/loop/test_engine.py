@@ -104,6 +104,7 @@ def run_own(update):
             ValueError,
             "ahead=True",
         ),
+        (lambda: Engine(BODY, RENDER, clock=sd.loop.Clock(max_substeps=2)), ValueError, "no Fixed"),
         (lambda: FixedStep(RENDER), ValueError, "once a frame"),
         (lambda: FixedStep(), ValueError, "at least one"),
         (lambda: FixedStep(BODY, dt=0), ValueError, "FixedStep's dt"),

@@ -143,3 +143,7 @@ def test_time_lost_to_a_cap_is_reported_apart():
     assert found(report) == [("lost_time", None, None)]
     assert report.lost_time == pytest.approx(0.5 - 1 / 3)
     assert not report.jitters
+
+
+def test_a_run_of_one_frame_has_a_report():
+    assert not HEALTHY.run(dt=0.001, duration=0.001).jitters
