@@ -51,7 +51,9 @@ class Verdict:
             verdict = "No stage shakes by itself, but the timestamps show a fault: see run()."
         for number, trial in enumerate(self.experiments, 1):
             outcome = "skipped: nothing to try it on"
-            if trial.shake is not None:
+            if trial.shake == np.inf:
+                outcome = "FAILED: its position is not finite"
+            elif trial.shake is not None:
                 outcome = "passed" if trial.passed else f"FAILED: it shakes by {ms(trial.shake)}"
             lines.append(f"{number}. {trial.name:<30}{outcome}")
             if trial.stage == self.stage:
@@ -125,6 +127,9 @@ def _try_camera(usual: Log, play: Play) -> tuple[Outcome, Outcome]:
     log = play(order, {name: cube_like(name) for name in cubes})
 
     time, seen = log.frames.game_time, Report(log).drawn[view]
+    if not np.isfinite(seen).all():
+        hint = "Some smoothers divide by dt, so check whether it survives a pause."
+        return (None, ""), (np.inf, f"{view!r} became NaN or infinite. {hint}")
     marker = np.array([sample.value for sample in log.final[view]], dtype=np.float64)
     cube = cube_like(view)(time)
     shakes = (_shake(time, thing - seen, thing) for thing in (marker, cube))

@@ -95,3 +95,9 @@ def test_pauses_are_no_fault():
 def test_frames_that_could_show_nothing_are_refused(settings):
     with pytest.raises(ValueError, match="Unsteady"):
         HEALTHY.experiments(**settings)
+
+
+def test_a_camera_that_a_pause_turns_to_nan_is_not_blamed_on_the_render():
+    verdict = chase(smoother="unity").experiments(dt=sd.timing.Recorded([0, 0.01, 0.03]))
+    assert verdict.stage == "camera"
+    assert "NaN" in str(verdict)
