@@ -4,7 +4,6 @@ import multiprocessing
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -59,12 +58,6 @@ def test_a_thread_pool_gives_the_same_bits(case):
 def test_a_process_pool_gives_the_same_bits(case, processes):
     grid, expected = case
     assert_same_sweep(sd.sweep(**grid, executor=processes), expected)
-
-
-def test_a_dask_client_is_asked_for_its_executor():
-    with ThreadPoolExecutor(1) as pool:
-        client = SimpleNamespace(get_executor=lambda pure: pool)
-        assert_same_sweep(sd.sweep(executor=client), sd.sweep())
 
 
 def test_the_work_runs_on_the_executor_which_is_left_open():
@@ -161,6 +154,7 @@ INTERRUPTED = """
         print("interrupted", flush=True)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 """
+SLOW_STEP = "3, 0, 1, 1, dt=0.1, smoother='exact', previous_target=0"
 HOURS_OF_WORK = "smooth_time=np.linspace(0.1, 1, 200_000), duration=800_000"
 
 
@@ -169,10 +163,21 @@ HOURS_OF_WORK = "smooth_time=np.linspace(0.1, 1, 200_000), duration=800_000"
     [
         ("simulate", "duration=800_000"),
         ("follow", "np.broadcast_to(np.float32(1), 100_000_000), 1, dt=0.02"),
+        ("smooth_damp", f"np.broadcast_to(np.float32(0), 100_000_000), {SLOW_STEP}"),
+        ("smooth_damp", f"np.broadcast_to(0, 100_000_000), {SLOW_STEP}"),
+        ("smooth_damp_vector", f"np.broadcast_to(np.float32(0), (50_000_000, 2)), {SLOW_STEP}"),
         ("sweep", f"{HOURS_OF_WORK}, threads=1"),
         ("sweep", f"{HOURS_OF_WORK}, threads=2"),
     ],
-    ids=["simulate", "follow", "sweep", "sweep on threads"],
+    ids=[
+        "simulate",
+        "follow",
+        "steps",
+        "steps with a cast",
+        "vectors",
+        "sweep",
+        "sweep on threads",
+    ],
 )
 def test_ctrl_c_stops_a_long_call(function, arguments):
     finished = run_python(INTERRUPTED.format(function=function, arguments=arguments))

@@ -39,6 +39,14 @@ PyObject *sd_make_ufunc(PyObject *module, PyObject *arguments);
 
 // ---- call.c ----
 
+// Decides when long work should take the GIL and look for Ctrl-C.
+typedef struct {
+    int64_t steps_unchecked;
+    clock_t last_poll;
+} sd_pacer;
+
+bool sd_poll_due(sd_pacer *pacer, int64_t steps);
+
 typedef void sd_compiled_smoother(double *position, double *velocity, double target,
                                   double previous_target, double smooth_time, double max_speed,
                                   double dt);
@@ -53,8 +61,7 @@ typedef struct {
     bool smoother_failed;
     PyThreadState *thread;
     sd_math_state math;
-    int64_t frames_unchecked;
-    clock_t last_poll;
+    sd_pacer pacer;
 } sd_call;
 
 // A converter for PyArg_ParseTuple, from a smoothdamp._scenario.Scenario to an sd_call.

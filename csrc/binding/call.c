@@ -28,23 +28,27 @@ static void return_to_python(sd_call *call)
 }
 
 // Taking the GIL can mean a wait of milliseconds, and even reading the clock is not free.
+bool sd_poll_due(sd_pacer *pacer, int64_t steps)
+{
+    pacer->steps_unchecked += steps;
+    if (pacer->steps_unchecked < (1 << 17)) {
+        return false;
+    }
+    pacer->steps_unchecked = 0;
+    clock_t now = clock();
+    if (now >= pacer->last_poll && now - pacer->last_poll < CLOCKS_PER_SEC / 20) {
+        return false;
+    }
+    pacer->last_poll = now;
+    return true;
+}
+
 static bool keep_going(void *context, int64_t frames)
 {
     sd_call *call = context;
-    if (call->smoother_failed) {
-        return false;
+    if (call->smoother_failed || !sd_poll_due(&call->pacer, frames)) {
+        return !call->smoother_failed;
     }
-    call->frames_unchecked += frames;
-    if (call->frames_unchecked < (1 << 17)) {
-        return true;
-    }
-    call->frames_unchecked = 0;
-    clock_t now = clock();
-    if (now >= call->last_poll && now - call->last_poll < CLOCKS_PER_SEC / 20) {
-        return true;
-    }
-    call->last_poll = now;
-
     return_to_python(call);
     bool going = PyErr_CheckSignals() == 0;
     if (going && call->poll) {
@@ -182,7 +186,7 @@ int sd_parse_call(PyObject *scenario, void *call)
 const sd_kernels *sd_begin_call(sd_call *call)
 {
     const sd_kernels *kernels = sd_kernels_for(call->precision);
-    call->last_poll = clock();
+    call->pacer.last_poll = clock();
     leave_python(call);
     return kernels;
 }

@@ -15,19 +15,39 @@ typedef struct {
 
 static int input_count(form shape) { return shape == ANGLE ? SD_PERIOD + 1 : SD_PERIOD; }
 
-static void run_steps(char **data, const npy_intp *sizes, const npy_intp *strides, void *context)
-{
-    const recipe *r = context;
-    const int inputs = input_count(r->form);
-    sd_steps steps = {.smoother = r->smoother, .angle = r->form == ANGLE, .count = sizes[0]};
-    for (int i = 0; i < inputs; i++) {
-        steps.arguments[i] = (sd_array){data[i], strides[i], 0};
-    }
-    steps.position = (sd_array){data[inputs], strides[inputs], 0};
-    steps.velocity = (sd_array){data[inputs + 1], strides[inputs + 1], 0};
+#ifdef _MSC_VER
+#define PER_THREAD __declspec(thread)
+#else
+#define PER_THREAD _Thread_local
+#endif
 
-    sd_status status = SD_DONE;
-    sd_math_state before = sd_enter_strict_math();
+// NumPy may call a loop many times for one array, and looks for an exception only at the end.
+static bool should_stop(sd_status status, int64_t steps)
+{
+    static PER_THREAD sd_pacer pacer;
+    static PER_THREAD bool stopped;
+    if (stopped || status != SD_DONE || sd_poll_due(&pacer, steps)) {
+        PyGILState_STATE gil = PyGILState_Ensure();
+        if (status == SD_OUT_OF_MEMORY) {
+            PyErr_NoMemory();
+        }
+        stopped = PyErr_Occurred() || PyErr_CheckSignals() < 0;
+        PyGILState_Release(gil);
+    }
+    return stopped;
+}
+
+static sd_steps describe(const recipe *r, char **data, const npy_intp *sizes,
+                         const npy_intp *strides, npy_intp first)
+{
+    const int inputs = input_count(r->form);
+    sd_steps steps = {.smoother = r->smoother, .angle = r->form == ANGLE, .components = 1};
+    for (int i = 0; i < inputs + 2; i++) {
+        sd_array *array = i < inputs    ? &steps.arguments[i]
+                          : i == inputs ? &steps.position
+                                        : &steps.velocity;
+        *array = (sd_array){data[i] + (first * strides[i]), strides[i], 0};
+    }
     if (r->form == VECTOR) {
         const npy_intp *inner = strides + inputs + 2; // in the order of the signature
         steps.components = sizes[1];
@@ -37,16 +57,28 @@ static void run_steps(char **data, const npy_intp *sizes, const npy_intp *stride
         steps.arguments[SD_PREVIOUS_TARGET].inner_stride = inner[3];
         steps.position.inner_stride = inner[4];
         steps.velocity.inner_stride = inner[5];
-        status = sd_kernels_for(r->precision)->step_vectors(&steps);
-    } else {
-        sd_kernels_for(r->precision)->step(&steps);
     }
-    sd_leave_strict_math(before);
+    steps.count = Py_MIN(sizes[0] - first, 1 << 17);
+    return steps;
+}
 
-    if (status == SD_OUT_OF_MEMORY) { // NumPy looks for an exception after the loop
-        PyGILState_STATE gil = PyGILState_Ensure();
-        PyErr_NoMemory();
-        PyGILState_Release(gil);
+static void run_steps(char **data, const npy_intp *sizes, const npy_intp *strides, void *context)
+{
+    const recipe *r = context;
+    const sd_kernels *kernels = sd_kernels_for(r->precision);
+    sd_steps steps = {.count = 0};
+    sd_status status = SD_DONE;
+    for (npy_intp first = 0;
+         !should_stop(status, steps.count * steps.components) && first < sizes[0];
+         first += steps.count) {
+        steps = describe(r, data, sizes, strides, first);
+        sd_math_state before = sd_enter_strict_math();
+        if (r->form == VECTOR) {
+            status = kernels->step_vectors(&steps);
+        } else {
+            kernels->step(&steps);
+        }
+        sd_leave_strict_math(before);
     }
 }
 
