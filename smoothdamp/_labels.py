@@ -156,7 +156,12 @@ def scale_of(result: "xr.DataArray", dim: str) -> str | None:
         for name, values in result.coords.items()
         if values.dims == (dim,) and values.dtype.kind in "iuf" and np.isfinite(values).all()
     ]
-    candidates = ["fps", dim, *(name for name in along if "default_for" not in result[name].attrs)]
+    candidates = [
+        "fps",
+        "physics_rate",
+        dim,
+        *(name for name in along if "default_for" not in result[name].attrs),
+    ]
     return next((name for name in candidates if name in along), None)
 
 

@@ -11,7 +11,7 @@ import smoothdamp as sd
 from .. import _checks
 from .._catalog import PRECISIONS
 from .._custom import AnySmoother, checked_smoother
-from . import scenario
+from . import parsing
 from .table import format_table
 
 _SPANS = {
@@ -24,7 +24,7 @@ _SPANS = {
 USAGE = "NAME | FILE.py:FUNCTION [options]"
 SUMMARY = "find the faults of a smoother, built in or your own"
 EXAMPLES = f"""\
-{scenario.listing("smoothers", sd.smoothers())}
+{parsing.listing("smoothers", sd.smoothers())}
 
 examples:
   smoothdamp check unity

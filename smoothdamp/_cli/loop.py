@@ -20,8 +20,9 @@ from .._labels import describe
 from ..loop._arguments import CAMERA_LOOPS, INTERPOLATIONS
 from ..loop._measures import METRICS
 from ..loop._simulate import distance, milliseconds
-from . import files, scenario
-from .sweep import _draw, _where
+from . import files, frames
+from .parsing import given, listing, numbers, option, refuse_together, repeatable, spelled
+from .results import draw_sweep, where
 from .table import format_table
 
 if TYPE_CHECKING:
@@ -46,9 +47,9 @@ _COLUMNS: dict[str, Callable[[float], str]] = {
 USAGE = "[INTERPOLATION ...] [options]"
 SUMMARY = "see how fixed-step physics looks at each frame rate"
 EXAMPLES = f"""\
-{scenario.listing("interpolations", INTERPOLATIONS)} (default: all)
+{listing("interpolations", INTERPOLATIONS)} (default: all)
 
-{scenario.listing("metrics", METRICS)}
+{listing("metrics", METRICS)}
 
 examples:
   smoothdamp loop
@@ -60,38 +61,24 @@ examples:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    # `scenario.read` looks for all of its options; those that a loop lacks are left unset.
-    scenario.add_options(whole := argparse.ArgumentParser(), _FPS, several=True)
-    parser.set_defaults(**vars(whole.parse_args([])))
-    many: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "NAME"}
-    numeric: dict[str, Any] = many | {"type": scenario.numbers, "metavar": "N"}
+    many, numeric = repeatable(True, metavar="NAME"), repeatable(True, type=numbers, metavar="N")
     parser.add_argument("modes", nargs="*", metavar="INTERPOLATION", help="see below")
     parser.add_argument("--interpolation", help="the same, as an option", **many)
 
-    add = parser.add_argument_group("frame times, as in smoothdamp sweep").add_argument
-    add("--fps", help=f"frames a second (default: {_FPS})", **numeric)
-    add("--timing", choices=scenario._TIMINGS, help="at those rates (default: steady)")
-    for name, described in scenario._TIMING_HELP.items():
-        add(scenario._option(name), type=float, metavar="N", help=described)
-    spelled: dict[str, Any] = many | {"type": scenario._spelled("'VSync(144)'"), "metavar": "DT"}
-    add("--dt", help="instead of rates: seconds, or a timing such as 'VSync(144)'", **spelled)
-    described = "instead of rates: a game's frame times"
-    add("--capture", nargs="+", action="extend", metavar="FILE", help=described)
-    for name, described in scenario._CAPTURE.items():
-        add(scenario._option(name), metavar="NAME", help=f"capture: {described}")
-    add("--seed", type=int, default=0, metavar="N", help="of a random timing (default: 0)")
-    add("--duration", help="seconds (default: 4)", **numeric)
+    frames.add_options(parser, _FPS, several=True)
 
     add = parser.add_argument_group("the clock").add_argument
+    add("--duration", help="seconds (default: 4)", **numeric)
+    add("--seed", type=int, default=0, metavar="N", help="of a random timing (default: 0)")
     add("--late", action="store_true", help="dt is the time that the previous frame took")
     for name, (kind, described) in _CLOCK.items():
-        add(scenario._option(name), type=kind, metavar="VALUE", help=described)
+        add(option(name), type=kind, metavar="VALUE", help=described)
 
     add = parser.add_argument_group("the body").add_argument
     add("--physics-rate", help="steps a second (default: 50)", **numeric)
     add("--fixed-dt", help="instead of rates: seconds in a step", **numeric)
-    spelled = many | {"type": scenario._spelled("'Sine(0.5)'"), "metavar": "PATH"}
-    add("--motion", help="its true path, such as 'Sine(HZ)'", **spelled)
+    path = repeatable(True, type=spelled("'Sine(0.5)'"), metavar="PATH")
+    add("--motion", help="its true path, such as 'Sine(HZ)'", **path)
 
     add = parser.add_argument_group("the camera").add_argument
     add("--smoother", help="(default: unity)", **many)
@@ -111,31 +98,32 @@ def run(options: argparse.Namespace) -> int:
     drawn = tuple(_checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
     entries, rates = _read(options)
     settings: dict[str, Any] = {
-        name: given if len(given) > 1 else given[0] for name, given in entries.items()
+        name: listed if len(listed) > 1 else listed[0] for name, listed in entries.items()
     }
 
-    if all(len(given) == 1 for given in entries.values()):
+    if all(len(listed) == 1 for listed in entries.values()):
         single = sd.loop.simulate(**settings)
         text, rows, row = repr(single), single.to_dataframe, "frame"
         draw = functools.partial(_draw_run, single)
     else:
         result = _measure(settings, rates)
         text, rows, row = _table(result), result.to_dataframe, "run"
-        draw = functools.partial(_draw, result, drawn)
+        draw = functools.partial(draw_sweep, result, drawn)
     saved = []
     if options.csv:
         files.write_csv(rows().reset_index(), options.csv)
         saved.append(f"Saved every {row} to {options.csv.absolute()}")
     saved.append(draw(options.png))
-    print(*scenario.capture_summaries(entries), text, "\n".join(saved), sep="\n\n")
+    print(*frames.capture_summaries(entries), text, "\n".join(saved), sep="\n\n")
     return 0
 
 
 def _read(options: argparse.Namespace) -> tuple[dict[str, list[Any]], list[float]]:
-    entries, rates = scenario.read(options, _FPS)
-    entries |= scenario._given(options, "fixed_dt", "motion", "camera_loop")
-    if physics := scenario._given(options, "physics_rate").get("physics_rate"):
-        scenario._refuse_together(["physics_rate"], ["fixed_dt"] * ("fixed_dt" in entries))
+    entries, rates = frames.read(options, _FPS)
+    entries |= given(options, "duration", "fixed_dt", "motion", "camera_loop")
+    entries |= given(options, "smooth_time", "max_speed", "precision")
+    if physics := given(options, "physics_rate").get("physics_rate"):
+        refuse_together(["physics_rate"], ["fixed_dt"] * ("fixed_dt" in entries))
         entries["fixed_dt"] = [
             1 / _checks.number("--physics-rate", rate, _checks.RATE) for rate in physics
         ]
@@ -143,7 +131,7 @@ def _read(options: argparse.Namespace) -> tuple[dict[str, list[Any]], list[float
     modes = [*options.modes, *(options.interpolation or [])] or INTERPOLATIONS
     return entries | {
         "interpolation": [mode for names in modes for mode in names.split(",")],
-        "smoother": scenario.smoother_names(options, ["unity"]),
+        "smoother": [name for names in options.smoother or ["unity"] for name in names.split(",")],
         "clock": [sd.loop.Clock(late=options.late, **clock)],
         "seed": [options.seed],
     }, rates
@@ -187,4 +175,4 @@ def _table(result: "xr.Dataset") -> str:
 
 def _roughest(jitter: "xr.DataArray") -> str:
     worst = jitter.isel(jitter.argmax(...))
-    return "" if milliseconds(float(worst)) == milliseconds(0) else _where(jitter, worst).strip()
+    return "" if milliseconds(float(worst)) == milliseconds(0) else where(jitter, worst).strip()

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import smoothdamp as sd
 
 from .. import _checks
-from .._labels import describe
 from .._metrics import DEFAULT_METRICS, METRICS, read_metrics
-from . import files, scenario
+from . import files, frames, parsing, scenario
+from .results import draw_sweep, where
 from .table import format_table
 
 if TYPE_CHECKING:
@@ -26,10 +26,10 @@ _DIRECTIONS = {"overshoot_up": "up", "overshoot_down": "down"}
 USAGE = "[SMOOTHER ...] [options]"
 SUMMARY = "measure smoothers across frame rates and timings"
 EXAMPLES = f"""\
-{scenario.listing("smoothers", sd.smoothers())}
+{parsing.listing("smoothers", sd.smoothers())}
   (default: {", ".join(_SMOOTHERS)})
 
-{scenario.listing("metrics", METRICS)}
+{parsing.listing("metrics", METRICS)}
 
 examples:
   smoothdamp sweep
@@ -67,7 +67,7 @@ def run(options: argparse.Namespace) -> int:
 
     extras = [name for name in drawn if name not in _DIRECTIONS]
     report = [
-        *scenario.capture_summaries(entries),
+        *frames.capture_summaries(entries),
         _overshoot_table(result, threshold),
         *(_range_table(result[name]) for name in extras),
         "",
@@ -75,7 +75,7 @@ def run(options: argparse.Namespace) -> int:
     if options.csv:
         files.write_csv(result.to_dataframe().reset_index(), options.csv)
         report[-1] += f"Saved every run to {options.csv.absolute()}\n"
-    report[-1] += _draw(result, drawn, options.png)
+    report[-1] += draw_sweep(result, drawn, options.png)
     print("\n\n".join(report))
     return 0
 
@@ -105,11 +105,6 @@ def _measure(
     return result.assign_coords(fps=("dt", rates, {"units": "fps"})) if rates else result
 
 
-def _where(values: "xr.DataArray", cell: "xr.DataArray") -> str:
-    varying = [str(dim) for dim in values.dims if values.sizes[dim] > 1]
-    return " at " * bool(varying) + ", ".join(describe(values, cell, dim) for dim in varying)
-
-
 def _share(counted: "xr.DataArray") -> str:
     """Never rounds a rare case to 0%, or a rare exception to 100%."""
     share = float(counted.mean())
@@ -123,7 +118,7 @@ def _overshoot_table(result: "xr.Dataset", threshold: float) -> str:
         overshoots = [runs[metric].fillna(0) for metric in _DIRECTIONS]
         worst = max(overshoots, key=lambda values: float(values.max()))
         cell = worst.isel(worst.argmax(...))
-        case = f"{float(cell):.4g} {_DIRECTIONS[str(worst.name)]}{_where(worst, cell)}"
+        case = f"{float(cell):.4g} {_DIRECTIONS[str(worst.name)]}{where(worst, cell)}"
         case = case if cell > 0 else "none"
         if broken := int(runs.overshoot_up.isnull().sum()):
             case += f"; NaN in {broken:,} runs"
@@ -145,16 +140,6 @@ def _range_table(metric: "xr.DataArray") -> str:
             rows.append((name, "NaN", "NaN"))
             continue
         cells = (values.isel(pick(...)) for pick in (values.argmin, values.argmax))
-        least, most = (f"{float(cell):.4g}{_where(values, cell)}" for cell in cells)
+        least, most = (f"{float(cell):.4g}{where(values, cell)}" for cell in cells)
         rows.append((name, least, most))
     return format_table(rows, "<<<")
-
-
-def _draw(result: "xr.Dataset", metrics: tuple[str, ...], path: Path) -> str:
-    files.draw_off_screen()
-    try:
-        drawing = sd.plot.sweep(result, metrics)
-    except ValueError as error:  # the table stands, though the grid is too large to draw
-        return f"No picture: {str(error).partition(':')[0]}."
-    files.write_png(drawing, path)
-    return f"Saved the picture to {path.absolute()}"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import smoothdamp as sd
 
-from . import files, scenario
+from . import files, frames, parsing, scenario
 
 _FPS = "60"
 _LINES = ("distance", "velocity", "input", "position", "target", "gap")
@@ -13,7 +13,7 @@ _LINES = ("distance", "velocity", "input", "position", "target", "gap")
 USAGE = "[SMOOTHER] [options]"
 SUMMARY = "draw one run, frame by frame"
 EXAMPLES = f"""\
-{scenario.listing("smoothers", sd.smoothers())}
+{parsing.listing("smoothers", sd.smoothers())}
   (default: unity)
 
 examples:
@@ -50,7 +50,7 @@ def run(options: argparse.Namespace) -> int:
             raise ValueError(f"a trace has one {name}, not {len(given)}: use sweep to try several")
     trace = sd.simulate(**{name: given[0] for name, given in entries.items()}, seed=options.seed)
 
-    report = [*scenario.capture_summaries(entries), repr(trace)]
+    report = [*frames.capture_summaries(entries), repr(trace)]
     if options.inspect is not None:
         report.append(repr(trace.inspect(options.inspect)))
     saved = []

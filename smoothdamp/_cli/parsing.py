@@ -1,0 +1,85 @@
+"""How options are spelled: numbers, ranges, and values as Python writes them."""
+
+import argparse
+import decimal
+import textwrap
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any
+
+from .. import _checks
+from .._labels import value_of
+
+LONGEST_RANGE = 1_000_000
+
+
+def option(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def listing(title: str, names: Iterable[str]) -> str:
+    return textwrap.fill(f"{title}: {', '.join(names)}", 80, subsequent_indent="  ")
+
+
+def numbers(text: str) -> list[float]:
+    """One number, a fraction, a list with commas, or FIRST:LAST[:STEP] with both ends."""
+    try:
+        return [number for part in text.split(",") for number in _number_or_range(part)]
+    except (ValueError, ArithmeticError):
+        raise argparse.ArgumentTypeError(
+            f"{_checks.show(text)} is not a number, or a range such as 20:240 or 0.1:1:0.1"
+        ) from None
+
+
+def _number_or_range(text: str) -> list[float]:
+    if ":" not in text:
+        top, _, bottom = text.partition("/")
+        return [float(top) / float(bottom or 1)]
+    # Exact, so that 0.1:0.3:0.1 ends on 0.3.
+    first, last, step = (
+        Fraction(decimal.Decimal(repr(float(part))))
+        for part in (text if text.count(":") > 1 else f"{text}:1").split(":")
+    )
+    if step <= 0 or last < first:
+        raise argparse.ArgumentTypeError(f"the range {text} must rise, by a step above 0")
+    if (count := (last - first) // step + 1) > LONGEST_RANGE:
+        raise argparse.ArgumentTypeError(
+            f"the range {text} has {count:,} entries; the limit is {LONGEST_RANGE:,}"
+        )
+    return [float(first + i * step) for i in range(count)]
+
+
+def spelled(example: str) -> Callable[[str], list[Any]]:
+    """Reads numbers, or an input or timing as Python spells it."""
+
+    def parse(text: str) -> list[Any]:
+        if not text[:1].isalpha() or text in ("inf", "nan"):
+            return numbers(text)
+        try:
+            return [value_of(text)]
+        except LookupError as error:
+            raise argparse.ArgumentTypeError(
+                f"{_checks.show(text)} is not a number or a value such as {example}"
+                + (f": {error.__cause__}" if error.__cause__ else "")
+            ) from None
+
+    return parse
+
+
+def repeatable(several: bool, **more: Any) -> dict[str, Any]:
+    """Arguments of `add_argument` for an option that `given` will read."""
+    return ({"nargs": "+", "action": "extend"} if several else {"action": "append"}) | more
+
+
+def given(options: argparse.Namespace, *names: str) -> dict[str, list[Any]]:
+    """The entries of each of these options that was used."""
+    used = {name: getattr(options, name) for name in names if getattr(options, name) is not None}
+    return {
+        name: [entry for part in parts for entry in (part if isinstance(part, list) else [part])]
+        for name, parts in used.items()
+    }
+
+
+def refuse_together(these: list[str], those: list[str]) -> None:
+    if these and those:
+        raise ValueError(f"{option(these[0])} cannot be combined with {option(those[0])}")
