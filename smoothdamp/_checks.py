@@ -68,12 +68,11 @@ def number(name: str, value: object, bounds: Bounds = FINITE) -> float:
 
 def integer(name: str, value: object, low: int, high: int = 2**63 - 1) -> int:
     item = unboxed(value)
+    whole = is_number(item) and isinstance(item, numbers.Integral)
+    if whole and low <= int(item) <= high:
+        return int(item)
     wanted = f"{name} must be a whole number from {low} to {high:,}, not {show(item)}"
-    if not (is_number(item) and isinstance(item, numbers.Integral)):
-        raise TypeError(wanted)
-    if not low <= int(item) <= high:
-        raise ValueError(wanted)
-    return int(item)
+    raise ValueError(wanted) if whole else TypeError(wanted)
 
 
 def flag(name: str, value: object) -> bool:

@@ -92,7 +92,7 @@ class Job:
             times = signal.time - signal.time[0]
             scenario = scenario._replace(sample_times=times, sample_values=signal.values)
         if _is_function(signal):
-            function = functools.partial(_sample, self.signal_name, signal, self.dtype)
+            function = functools.partial(sample_function, self.signal_name, signal, self.dtype)
             return scenario._replace(signal=_core.FUNCTION, function=function)
         return scenario._replace(signal=_core.CONSTANT if signal is float else signal._code)
 
@@ -226,7 +226,7 @@ def _is_function(kind: object) -> bool:
     return callable(kind) and not isinstance(kind, type)
 
 
-def _sample(
+def sample_function(
     name: str, function: Callable[[Doubles], Any], dtype: type[np.floating[Any]], times: Doubles
 ) -> Doubles:
     """Calls a user's input or target for the core, and checks what it returns."""

@@ -135,7 +135,7 @@ class Trace:
         }
         if (broken := np.isnan(self.end_position) | np.isnan(self.end_velocity)).any():
             lines["NaN"] = f"first after frame {broken.argmax()}"
-        return f"Trace of {self._title()}\n" + _aligned(lines)
+        return f"Trace of {self._title()}\n" + aligned(lines)
 
 
 COLUMNS = tuple(field.name for field in dataclasses.fields(Trace))[1:]
@@ -160,13 +160,13 @@ class Row(Mapping[str, Any]):
         text = {
             name: f"{value:.7g}" if "time" in name else str(value) for name, value in self.items()
         }
-        return f"Frame {text.pop('frame')}\n" + _aligned(text)
+        return f"Frame {text.pop('frame')}\n" + aligned(text)
 
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any: ...
 
 
-def _aligned(lines: dict[str, str]) -> str:
+def aligned(lines: dict[str, str]) -> str:
     width = max(map(len, lines))
     return "\n".join(f"  {name:<{width}}  {text}" for name, text in lines.items())

@@ -35,3 +35,8 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs third-party data from ../shared, which is not part of the repository")
     return folder
+
+
+def pytest_configure(config):
+    # A kernel must not warn, and nothing else may do so unless a test expects it.
+    config.addinivalue_line("filterwarnings", "error")

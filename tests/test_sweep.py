@@ -207,3 +207,15 @@ def test_sums_stay_accurate_over_a_million_frames(backend):
     expected = expected_metrics(grid, [])
     assert expected["overshoot_up"] > 10
     assert_has_metrics(sd.sweep(**grid, metrics=twin.METRICS), expected)
+
+
+@pytest.mark.parametrize("targeting", ["relative", "absolute"])
+@pytest.mark.parametrize("smoother", ["unity", "moving_target", "exact"])
+def test_runs_that_come_to_rest_move_again_with_their_input(backend, smoother, targeting):
+    keys = sd.inputs.KeyCycle(neutral=20)
+    settings = {"input": keys, "targeting": targeting, "smooth_time": 0.05, "dt": 0.02}
+    trace = sd.simulate(smoother, **settings)
+    cell = sd.sweep(smoother, metrics=["final_position", "stop_count", "max_gap"], **settings)
+    assert np.ptp(trace.velocity[800:1000]) == 0
+    assert cell.final_position == trace.end_position[-1]
+    assert (cell.stop_count, cell.max_gap) == (len(trace.stops), abs(trace.gap).max())

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .. import _checks
-from .._jobs import _sample
+from .._jobs import sample_function
 from .._scenario import Doubles
 from .._settings import Signal
 from ..inputs import Jump, Samples, Sine
@@ -38,7 +38,7 @@ def positions(motion: Signal | None, times: Doubles, span: float) -> Doubles:
     if isinstance(motion, Samples):
         return np.asarray(np.interp(times, motion.time - motion.time[0], motion.values))
     if callable(motion):
-        return _sample("motion", motion, np.float64, times)
+        return sample_function("motion", motion, np.float64, times)
     return np.full(len(times), motion, np.float64)
 
 

@@ -11,7 +11,7 @@ from .._custom import AnySmoother
 from .._scenario import Doubles
 from .._settings import Signal, is_list
 from .._source import name_of, words_for
-from .._trace import _aligned
+from .._trace import aligned
 from ..timing import Timing
 from ._arguments import NAMES, read_grid
 from ._clock import Clock, Counts, frames_of
@@ -120,7 +120,7 @@ class Simulation:
             )
         if (broken := np.isnan(self.camera)).any():
             lines["NaN"] = f"the camera, first in frame {broken.argmax()}"
-        return f"{self._title()}\n{_aligned(lines)}"
+        return f"{self._title()}\n{aligned(lines)}"
 
 
 def milliseconds(seconds: float) -> str:

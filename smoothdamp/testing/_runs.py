@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..inputs import KeyCycle
 from ._scope import Scope, pick, within
-from ._states import _complexity, _rounder
+from ._states import complexity_of_number, rounder_numbers
 
 
 class Run(NamedTuple):
@@ -98,10 +98,12 @@ def _simpler(run: Run) -> Iterator[Run]:
     for name, value in run._asdict().items():
         if name == "targeting":
             continue
-        for other in sorted({*_rounder(value), *usual.get(name, ())}, key=_complexity):
+        for other in sorted(
+            {*rounder_numbers(value), *usual.get(name, ())}, key=complexity_of_number
+        ):
             signed = other > 0 or name in ("position", "distance", "speed")
             allowed = name in ("position", "neutral") if other == 0 else signed
-            if allowed and _complexity(other) < _complexity(value):
+            if allowed and complexity_of_number(other) < complexity_of_number(value):
                 change: dict[str, Any] = {name: other}
                 yield run._replace(**change)
 

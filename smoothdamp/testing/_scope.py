@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _checks, _custom
 from .._catalog import find_precision
-from ._states import Ranges, State, _between, draw_state, has_limit
+from ._states import Ranges, State, draw_between, draw_state, has_limit
 
 Span = float | tuple[float, float]
 Pair = tuple[float, float]
@@ -70,7 +70,7 @@ def within(value: float, span: Pair) -> bool:
 
 def pick(random: Random, span: Pair) -> float:
     """Faults gather at the ends of a range, so those come up often."""
-    return random.choice((*span, *[_between(random, *span)] * 4))
+    return random.choice((*span, *[draw_between(random, *span)] * 4))
 
 
 def _pair(name: str, value: Any, default: Pair) -> Pair:

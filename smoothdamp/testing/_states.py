@@ -40,7 +40,7 @@ class Ranges(NamedTuple):
 # ---- Drawing ----
 
 
-def _between(random: Random, low: float, high: float) -> float:
+def draw_between(random: Random, low: float, high: float) -> float:
     """Spread evenly over the orders of magnitude, and mostly with few digits."""
     if low == high:
         return low
@@ -49,15 +49,15 @@ def _between(random: Random, low: float, high: float) -> float:
 
 
 def _signed(random: Random, size: float, orders: int = 2) -> float:
-    return random.choice((1, -1)) * _between(random, size / 10**orders, size)
+    return random.choice((1, -1)) * draw_between(random, size / 10**orders, size)
 
 
 def draw_state(random: Random, ranges: Ranges) -> State:
     """A state that is often one which uniform numbers never hit: on the target, landing on it,
     passed by it, at the limit, at rest, or paused."""
-    smooth_time = _between(random, *ranges.smooth_time)
-    max_speed = random.choice((math.inf, _between(random, *ranges.max_speed)))
-    dt = _between(random, 1 / ranges.fps[1], 1 / ranges.fps[0])
+    smooth_time = draw_between(random, *ranges.smooth_time)
+    max_speed = random.choice((math.inf, draw_between(random, *ranges.max_speed)))
+    dt = draw_between(random, 1 / ranges.fps[1], 1 / ranges.fps[0])
     scale = ranges.period or ranges.scale
     current = random.choice((0.0, _signed(random, scale)))
     velocity = _signed(random, scale / smooth_time, 3)
@@ -126,7 +126,7 @@ def call_for(
 # ---- Shrinking ----
 
 
-def _complexity(value: float) -> tuple[int, float, bool]:
+def complexity_of_number(value: float) -> tuple[int, float, bool]:
     """Fewer digits first, then nearer to 1, then positive."""
     if value == 0 or math.isinf(value):
         return 0, 0, math.copysign(1, value) < 0
@@ -135,10 +135,10 @@ def _complexity(value: float) -> tuple[int, float, bool]:
 
 
 def complexity(state: State) -> list[float]:
-    return [sum(parts) for parts in zip(*map(_complexity, state), strict=True)]
+    return [sum(parts) for parts in zip(*map(complexity_of_number, state), strict=True)]
 
 
-def _rounder(value: float) -> Iterator[float]:
+def rounder_numbers(value: float) -> Iterator[float]:
     yield from (0.0, 1.0, -1.0, 0.1, -0.1, 0.02, 10.0, -10.0, abs(value))
     if value and math.isfinite(value):
         yield math.copysign(10.0 ** round(math.log10(abs(value))), value)
@@ -154,7 +154,7 @@ def _neighbours(state: State) -> Iterator[State]:
     for name, value in state._asdict().items():
         # Positions that are equal may have to stay so.
         equal = [other for other in places if name in places and getattr(state, other) == value]
-        for names, rounder in itertools.product(([*equal, name], [name]), _rounder(value)):
+        for names, rounder in itertools.product(([*equal, name], [name]), rounder_numbers(value)):
             if name == "dt" and rounder > max(value, 0.1):  # rounder, but no longer a frame
                 continue
             if name in (*places, "velocity") or rounder > 0 or value <= 0:
