@@ -11,9 +11,17 @@ BENCHMARKS = {
     for benchmark in (
         sweeps.grid,
         sweeps.rates,
-        steps.arrays,
+        sweeps.seeds,
+        sweeps.precisions,
+        sweeps.threads,
+        sweeps.scaling,
+        sweeps.subnormals,
         smoothers.exact,
         smoothers.custom,
+        steps.arrays,
+        steps.floats,
+        steps.paths,
+        steps.imports,
         logs.logs,
         loops.loops,
     )

@@ -6,19 +6,14 @@ import numpy as np
 import smoothdamp as sd
 
 from .stopwatch import Result, Results, race
-from .sweeps import DTS, SMOOTH_TIMES, frames_in
+from .sweeps import DTS, GRID_FRAMES, frames_in, sweep_grid
 
 
 def exact() -> Results:
-    def sweep(smoother: str, max_speed: float = np.inf):
-        settings = {"dt": DTS, "smooth_time": SMOOTH_TIMES, "max_speed": max_speed}
-        return lambda: sd.sweep(smoother, threads=1, **settings)
-
-    unity, free, limited = race(
-        frames_in(DTS, len(SMOOTH_TIMES)), sweep("unity"), sweep("exact"), sweep("exact", 1)
-    )
-    yield Result("exact", "our unity", free, unity, "0.5")
-    yield Result("exact, in and out of its limit", "our unity", limited, unity)
+    rivals = [{}, {"smoother": "exact"}, {"smoother": "exact", "max_speed": 1}]
+    unity, free, limited = race(GRID_FRAMES, *(sweep_grid(**rival) for rival in rivals))
+    yield Result("that grid with exact", "our unity", free, unity, "0.5")
+    yield Result("likewise, in and out of a limit", "our unity", limited, unity)
 
 
 def gems(current, target, velocity, smooth_time, max_speed, dt):
