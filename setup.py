@@ -20,6 +20,8 @@ GCC_AND_CLANG_FLAGS = [
     "-fno-tree-slp-vectorize",  # there GCC 12 drops a rounding from double to float and back
     "-fvisibility=hidden",
 ]
+# On Windows GCC spills AVX registers to a stack that it has not aligned for them (its bug 54412).
+MINGW_GCC_FLAGS = ["-Wa,-muse-unaligned-vector-move"]
 MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise"]  # contraction is turned off by a pragma
 
 
@@ -34,7 +36,9 @@ class BuildCore(build_ext):
         if self.compiler.compiler_type == "msvc":
             ext.extra_compile_args = MSVC_FLAGS
         else:
-            ext.extra_compile_args = GCC_AND_CLANG_FLAGS
+            ext.extra_compile_args = list(GCC_AND_CLANG_FLAGS)
+            if self.compiler.compiler_type == "mingw32" and "clang" not in self.compiler.cc:
+                ext.extra_compile_args += MINGW_GCC_FLAGS
             self.compile_in_parallel()
         super().build_extension(ext)
 

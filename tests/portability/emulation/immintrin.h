@@ -1,7 +1,6 @@
 // Stands in for the compiler's header, so that the AVX-512 back end can be tested on any x86-64
 // machine. SIMDe has the intrinsics, but for the few that follow.
-#pragma GCC optimize("O1") // the emulation takes minutes to optimise fully
-
+#define SIMDE_NO_INLINE // or it takes minutes to compile
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #define SIMDE_NO_NATIVE
 #include <simde/x86/avx512.h>
