@@ -1,4 +1,4 @@
-"""The first article's figures, and answers to the problems that people report."""
+"""The figures of LSBUGPG/SmoothDamp, and answers to the problems that people report."""
 
 import math
 
@@ -28,7 +28,7 @@ each_unity_precision = pytest.mark.parametrize("precision", ["float32", "mono"])
         ("moving_target", 0.0165, NO_NEUTRAL, [83, 144], None),
     ],
 )
-def test_the_articles_runs_stop_and_overshoot_as_published(
+def test_the_key_press_runs_stop_and_overshoot_as_published(
     smoother, dt, also, stops, overshoots, precision
 ):
     settings = {"dt": dt, "max_speed": 20, "precision": precision, **also}

@@ -160,7 +160,7 @@ def test_an_unsteady_run_has_the_frames_whose_midpoint_is_before_its_end(duratio
     assert len(sd.simulate(dt=Recorded([0.5]), duration=duration)) == frames
 
 
-def test_the_defaults_are_the_articles_scenario():
+def test_the_defaults_are_the_key_press_scenario():
     assert_same_run(sd.simulate(), twin.simulate(input=KeyCycle(), dt=1 / 60, duration=4))
 
 
