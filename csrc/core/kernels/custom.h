@@ -8,24 +8,34 @@ INLINE prepared prepare_custom(wide T, wide S, wide dt)
     return (prepared){.T = T, .S = S, .dt = dt};
 }
 
-static outcome custom(const prepared *c, situation s)
-{
+// The arguments of a vector of steps, where they can be read a lane at a time.
+typedef struct {
     real x[WIDTH], v[WIDTH], g[WIDTH], p[WIDTH], T[WIDTH], S[WIDTH], dt[WIDTH];
-    save(x, s.x);
-    save(v, s.v);
-    save(g, s.g);
-    save(p, s.p);
-    save(T, c->T);
-    save(S, c->S);
-    save(dt, c->dt);
-    const call_site *site = &c->site;
+} lanes;
+
+static void call_host(call_site site, lanes *l)
+{
     for (int i = 0; i < WIDTH; i++) {
-        if (site->frame < site->length[i] && !site->absent[i]) {
-            sd_custom_step step = {site->frame, x[i], v[i], g[i], p[i], T[i], S[i], dt[i]};
-            site->host->step(site->host->context, &step);
-            x[i] = (stored)step.position;
-            v[i] = (stored)step.velocity;
+        if (site.frame < site.length[i] && !site.absent[i]) {
+            sd_custom_step step = {site.frame, l->x[i], l->v[i], l->g[i],
+                                   l->p[i],    l->T[i], l->S[i], l->dt[i]};
+            site.host->step(site.host->context, &step);
+            l->x[i] = (stored)step.position;
+            l->v[i] = (stored)step.velocity;
         }
     }
-    return (outcome){load(x), load(v), never()};
+}
+
+INLINE outcome custom(const prepared *c, situation s)
+{
+    lanes l;
+    save(l.x, s.x);
+    save(l.v, s.v);
+    save(l.g, s.g);
+    save(l.p, s.p);
+    save(l.T, c->T);
+    save(l.S, c->S);
+    save(l.dt, c->dt);
+    call_host(c->site, &l);
+    return (outcome){load(l.x), load(l.v), never()};
 }

@@ -8,8 +8,7 @@
 
 #include "decay.h"
 
-// Too long to inline into every loop.
-static prepared prepare_exact(wide T, wide S, wide dt)
+INLINE prepared prepare_exact(wide T, wide S, wide dt)
 {
     const wide one = splat(1), two = splat(2), half = splat(0.5F), quarter_T = mul(T, splat(0.25F));
     prepared c = prepare_degenerate(T, S, dt);
@@ -231,9 +230,10 @@ INLINE outcome exact(const prepared *c, situation s)
 {
     component only = {s, free_spring(c, s)};
     if (meets_limit(c, 1, &only)) {
-        component parts[ROOM]; // a copy, so that the usual path stays in registers
+        prepared tuning = *c; // copies, so that the usual path stays in registers
+        component parts[ROOM];
         parts[0] = only;
-        apply_limit(c, 1, parts);
+        apply_limit(&tuning, 1, parts);
         only.o = parts[0].o;
     }
     return finish(c, s, only.o);

@@ -55,46 +55,72 @@ INLINE void step_fastest(prepare_function *prepare, step_function *step, strip w
     static void step##_strip(const strip *work) { step_fastest(prepare, step, *work); }
 SD_SMOOTHERS(DEFINE_STRIP)
 
-#define LIST_STRIP(step, prepare, vector_form, traits) step##_strip,
-static void (*const strip_of[])(const strip *) = {SD_SMOOTHERS(LIST_STRIP)};
+#define LIST_STRIP(step, prepare, vector_form, traits) \
+    {step##_strip, ((traits) & SD_PREVIOUS) != 0},
+static const struct {
+    void (*step)(const strip *);
+    bool uses_previous;
+} strip_of[] = {SD_SMOOTHERS(LIST_STRIP)};
 
-// Whether lanes can be loaded from the array, or saved to it, without a copy.
-INLINE bool usable_in_place(sd_array array, int count)
+// How a strip gets at one of the caller's arrays.
+typedef enum { UNUSED, FIRST_ONLY, COPIED, IN_PLACE } route;
+
+INLINE route route_to(sd_array array)
 {
-    return sizeof(stored) == sizeof(real) && array.stride == sizeof(real) && count % WIDTH == 0;
+    return sizeof(stored) == sizeof(real) && array.stride == sizeof(real) ? IN_PLACE : COPIED;
+}
+
+INLINE route route_of_argument(const sd_steps *steps, int argument, bool same_tuning)
+{
+    if ((argument == SD_PERIOD && !steps->angle) ||
+        (argument == SD_PREVIOUS_TARGET && !strip_of[steps->smoother].uses_previous)) {
+        return UNUSED;
+    }
+    bool tuning = argument == SD_SMOOTH_TIME || argument == SD_MAX_SPEED || argument == SD_DT;
+    return tuning && same_tuning ? FIRST_ONLY : route_to(steps->arguments[argument]);
 }
 
 static void step_scalars(const sd_steps *steps)
 {
     const sd_array *arguments = steps->arguments;
-    const int argument_count = steps->angle ? SD_PERIOD + 1 : SD_PERIOD;
     _Alignas(CACHE_LINE) real copies[SD_ARGUMENT_COUNT][STRIP], position[STRIP], velocity[STRIP];
     strip work = {.angle = steps->angle,
                   .same_tuning = arguments[SD_SMOOTH_TIME].stride == 0 &&
                                  arguments[SD_MAX_SPEED].stride == 0 &&
                                  arguments[SD_DT].stride == 0};
+    const bool results_in_place =
+        route_to(steps->position) == IN_PLACE && route_to(steps->velocity) == IN_PLACE;
+    int longest = results_in_place ? 1 << 20 : STRIP; // only copies need a strip to be short
+    route routes[SD_ARGUMENT_COUNT];
+    for (int i = 0; i < SD_ARGUMENT_COUNT; i++) {
+        routes[i] = route_of_argument(steps, i, work.same_tuning);
+        longest = routes[i] == COPIED ? STRIP : longest;
+    }
 
-    for (ptrdiff_t first = 0; first < steps->count; first += STRIP) {
-        work.count = fewer(steps->count - first, STRIP);
-        for (int i = 0; i < argument_count; i++) {
-            const char *from = element(arguments[i], first, 0);
-            if (usable_in_place(arguments[i], work.count)) {
-                work.arguments[i] = (const real *)from;
+    for (ptrdiff_t first = 0; first < steps->count; first += work.count) {
+        // The last few, which do not fill a vector, are always copied.
+        const int left = fewer(steps->count - first, longest);
+        const bool whole = left >= WIDTH;
+        work.count = whole ? left / WIDTH * WIDTH : left;
+        for (int i = 0; i < SD_ARGUMENT_COUNT; i++) {
+            if (routes[i] == UNUSED) {
+                work.arguments[i] = work.arguments[SD_TARGET];
+            } else if (routes[i] == IN_PLACE && whole) {
+                work.arguments[i] = (const real *)element(arguments[i], first, 0);
             } else if (first == 0 || arguments[i].stride != 0) {
-                gather(copies[i], from, arguments[i].stride, work.count);
+                int count = routes[i] == FIRST_ONLY ? 1 : work.count;
+                gather(copies[i], element(arguments[i], first, 0), arguments[i].stride, count);
                 work.arguments[i] = copies[i];
             }
         }
         char *position_out = element(steps->position, first, 0);
         char *velocity_out = element(steps->velocity, first, 0);
-        bool in_place = usable_in_place(steps->position, work.count) &&
-                        usable_in_place(steps->velocity, work.count);
-        work.position = in_place ? (real *)position_out : position;
-        work.velocity = in_place ? (real *)velocity_out : velocity;
+        work.position = results_in_place && whole ? (real *)position_out : position;
+        work.velocity = results_in_place && whole ? (real *)velocity_out : velocity;
 
-        strip_of[steps->smoother](&work);
+        strip_of[steps->smoother].step(&work);
 
-        if (!in_place) {
+        if (work.position == position) {
             scatter(position_out, steps->position.stride, position, work.count);
             scatter(velocity_out, steps->velocity.stride, velocity, work.count);
         }

@@ -64,7 +64,16 @@ INLINE mask differ(mask a, mask b) { return INTRINSIC(xor)(a, b); }
 INLINE mask unless(mask a, mask b) { return INTRINSIC(andnot)(b, a); }
 INLINE bool any(mask a) { return INTRINSIC(movemask)(a) != 0; }
 
-INLINE wide choose(mask where, wide a, wide b) { return INTRINSIC(blendv)(b, a, where); }
+INLINE wide choose(mask where, wide a, wide b)
+{
+#if __GNUC__ == 12 && !defined(SD_EMULATED) // it would compare the mask with 0 first, for nothing
+    wide chosen;
+    __asm__("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(b), "xm"(a), "x"(where));
+    return chosen;
+#else
+    return INTRINSIC(blendv)(b, a, where);
+#endif
+}
 INLINE wide zero_unless(mask where, wide a) { return both(where, a); }
 
 // Within each half of a register first, and then between the halves.
