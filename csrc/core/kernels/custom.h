@@ -11,9 +11,9 @@ INLINE prepared prepare_custom(wide T, wide S, wide dt)
 // The arguments of a vector of steps, where they can be read a lane at a time.
 typedef struct {
     real x[WIDTH], v[WIDTH], g[WIDTH], p[WIDTH], T[WIDTH], S[WIDTH], dt[WIDTH];
-} lanes;
+} unpacked;
 
-static void call_host(call_site site, lanes *l)
+static void call_host(call_site site, unpacked *l)
 {
     for (int i = 0; i < WIDTH; i++) {
         if (site.frame < site.length[i] && !site.absent[i]) {
@@ -28,7 +28,7 @@ static void call_host(call_site site, lanes *l)
 
 INLINE outcome custom(const prepared *c, situation s)
 {
-    lanes l;
+    unpacked l;
     save(l.x, s.x);
     save(l.v, s.v);
     save(l.g, s.g);
