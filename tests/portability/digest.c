@@ -16,7 +16,7 @@ static uint64_t mix(uint64_t bits)
 static uint64_t hash_in(uint64_t hash, double value)
 {
     uint64_t bits = UINT64_MAX;
-    if (!isnan(value)) {
+    if (!isunordered(value, value)) { // MinGW warns of its own isnan
         memcpy(&bits, &value, sizeof bits);
     }
     return mix(hash ^ bits);
