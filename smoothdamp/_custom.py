@@ -107,13 +107,16 @@ def _calling_order(function: Callable[..., Any]) -> tuple[list[str], list[str]]:
         for name in ARGUMENTS
         if name in parameters and parameters[name].kind is inspect.Parameter.KEYWORD_ONLY
     ]
-    positional = [name for name in positional if name not in keywords]
-    if "previous_target" in parameters and "previous_target" not in keywords:
-        place = list(parameters).index("previous_target")
+    # A parameter with one of our names gets that argument, wherever it stands: ports often move
+    # dt ahead of max_speed, to give that a default. The others get the rest, in order.
+    positional = [name for name in positional if name not in parameters]
+    for place, name in enumerate(parameters):
+        if name not in ARGUMENTS or name in keywords:
+            continue
         if place <= len(positional):
-            positional.insert(place, "previous_target")
+            positional.insert(place, name)
         else:
-            keywords.append("previous_target")
+            keywords.append(name)
     try:
         signature.bind(*positional, **dict.fromkeys(keywords))
     except TypeError:

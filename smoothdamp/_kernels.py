@@ -173,7 +173,10 @@ def _step_custom(
     step = Step(*(path[..., 0][()] for path in play_paths(smoother, precision, per_frame, named)))
     if out is None:
         return step
-    out[0][...], out[1][...] = step
+    try:
+        out[0][...], out[1][...] = step
+    except ValueError as error:
+        raise _explain(error, form, arguments, out) from None
     return Step(*out)
 
 

@@ -1,10 +1,12 @@
 """Settings as text: a call to paste, or a few words for a label."""
 
+import functools
 import math
 import re
 from collections.abc import Mapping
 from typing import Any
 
+from . import _checks
 from ._settings import DEFAULT_DURATION, STEERING
 from ._values import Value, source
 from .inputs import Samples
@@ -22,6 +24,10 @@ _DEFAULTS = STEERING | {
 
 def name_of(value: Any) -> str:
     """A smoother's or function's name, or any other value as it prints."""
+    if isinstance(value, functools.partial) and not hasattr(value, "__name__"):
+        bound = [f"{name}={_checks.show(item)}" for name, item in value.keywords.items()]
+        parts = [name_of(value.func), *map(_checks.show, value.args), *bound]
+        return f"partial({', '.join(parts)})"
     return str(getattr(value, "__name__", type(value).__name__) if callable(value) else value)
 
 
@@ -59,9 +65,13 @@ def call_of(settings: Mapping[str, Any]) -> str:
     return f"sd.simulate({', '.join([source_of('smoother', settings['smoother']), *keywords])})"
 
 
+def with_short_numbers(label: str) -> str:
+    return re.sub(r"\d+\.\d{7,}", lambda long: f"{float(long[0]):.5g}", label)
+
+
 def words_for(name: str, value: Any) -> str:
     if name == "dt" and isinstance(value, float | int):
         return f"{_whole_rate(value)} fps" if _whole_rate(value) else f"dt {value:.5g}"
     if name in ("smoother", "precision", "targeting", "dt") or isinstance(value, Value):
-        return re.sub(r"\d+\.\d{7,}", lambda long: f"{float(long[0]):.5g}", name_of(value))
+        return with_short_numbers(name_of(value))
     return f"{name} {value:g}" if isinstance(value, float) else f"{name} {name_of(value)}"

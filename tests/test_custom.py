@@ -194,3 +194,31 @@ def test_the_step_kernels_take_a_function_too():
         sd.smooth_damp(4, 7, 0, 1, 2, dt=0.5, smoother=every_argument)
     step = sd.smooth_damp(4, 7, 0, 1, 2, dt=0.5, smoother=every_argument, previous_target=3)
     assert step == (2, 4)
+
+
+def dt_before_the_limit(current, target, velocity, smooth_time, dt, max_speed=np.inf):
+    return unity_port(current, target, velocity, smooth_time, max_speed, dt)
+
+
+def partly_our_names(target, x, v, time, delta_time, max_speed):
+    return unity_port(x, target, v, time, max_speed, delta_time)
+
+
+@pytest.mark.parametrize("port", [dt_before_the_limit, partly_our_names])
+def test_a_parameter_with_one_of_our_names_gets_that_argument_wherever_it_stands(port):
+    ours, theirs = (sd.simulate(smoother, max_speed=1) for smoother in ("unity", port))
+    assert_same_bits(theirs.end_position, ours.end_position)
+
+
+def test_partials_are_labelled_by_their_function_and_arguments():
+    def creep(*six, share):
+        return six[0] + share * (six[1] - six[0]), 0
+
+    result = sd.sweep([functools.partial(creep, share=share) for share in (0.1, 0.2)])
+    assert list(result.smoother) == ["partial(creep, share=0.1)", "partial(creep, share=0.2)"]
+
+
+def test_an_out_that_is_too_small_is_named():
+    out = np.zeros(1, np.float32), np.zeros(1, np.float32)
+    with pytest.raises(ValueError, match=r"current \(2,\), out\[0\] \(1,\)"):
+        sd.smooth_damp([0, 1], 1, 0, 1, dt=0.02, smoother=unity_port, out=out)
