@@ -73,13 +73,22 @@ class Trace:
             columns[before], columns[after] = columns[name][:-1], columns[name][1:]
         return cls(settings, **columns)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """NumPy's copies and pickles come back writeable."""
+        for value in state.values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+        vars(self).update(state)
+
     def __len__(self) -> int:
         return len(self.time)
 
     @functools.cached_property
     def stops(self) -> NDArray[np.intp]:
         """i + 1 for each frame i that took a velocity that was not 0 to 0."""
-        return np.flatnonzero((self.velocity != 0) & (self.end_velocity == 0)) + 1
+        stops = np.flatnonzero((self.velocity != 0) & (self.end_velocity == 0)) + 1
+        stops.flags.writeable = False
+        return stops
 
     def to_dataframe(self) -> "pd.DataFrame":
         """A copy of the columns, indexed by frame."""

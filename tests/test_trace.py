@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 
@@ -55,3 +58,12 @@ def test_a_resumed_run_goes_on_as_if_unbroken():
     settings = {"smoother": "moving_target", "input": 1, "targeting": "absolute", "dt": 0.02}
     second_half = resume(sd.simulate(**settings, duration=1))
     assert second_half.gap.tolist() == sd.simulate(**settings, duration=2).gap[50:].tolist()
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda run: pickle.loads(pickle.dumps(run))])
+def test_a_copy_is_read_only_too(copied):
+    trace = copied(sd.simulate())
+    assert list(trace.stops) == [204]
+    assert not any(
+        getattr(trace, name).flags.writeable for name in [*trace.to_dataframe(), "stops"]
+    )
