@@ -177,3 +177,9 @@ def test_the_version_names_the_back_end(monkeypatch, forced, status, words):
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert (done.returncode, done.stdout.count("\n")) == (status, 1)
     assert words in done.stdout
+
+
+def test_a_negative_number_in_any_spelling_is_not_taken_for_an_option(run):
+    status, _, _ = run("sweep unity --fps 60 --velocity -1:0 -1/2 -2e1 --csv runs.csv")
+    assert status == 0
+    assert [float(row["velocity"]) for row in read_csv("runs.csv")] == [-1, 0, -0.5, -20]
