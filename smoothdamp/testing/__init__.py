@@ -3,12 +3,9 @@
 Each ``assert_`` function returns None, or raises AssertionError with a simple case that fails.
 """
 
-from importlib.util import find_spec as _find_spec
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-if _find_spec("hypothesis") is None:
-    raise ImportError("smoothdamp.testing needs Hypothesis: pip install 'smoothdamp[testing]'")
-
-from . import strategies
 from ._asserts import (
     assert_converges,
     assert_frame_rate_independent,
@@ -38,3 +35,15 @@ __all__ = [
     "identify_rows",
     "strategies",
 ]
+
+if _TYPE_CHECKING:
+    from . import strategies
+else:
+
+    def __getattr__(name: str) -> object:
+        if name != "strategies":  # imported on first use, since it needs Hypothesis
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return _import_module(f"{__name__}.{name}")
+
+    def __dir__() -> list[str]:
+        return list(__all__)

@@ -16,7 +16,7 @@ from ._states import Ranges, State, call_for, draw_state, step
 States = NDArray[np.float64]  # a State to a row
 Flags = NDArray[np.bool_]
 
-_WITHOUT_MOMENTUM = ("lerp", "exponential")
+WITHOUT_MOMENTUM = ("lerp", "exponential")
 
 
 @functools.cache
@@ -68,7 +68,7 @@ class Reference(NamedTuple):
         moving = abs(p - x) * (self.name == "exact")
         position = np.max(np.abs([x, g, moving, v * np.minimum(dt, T), expected.position]), axis=0)
         position = position if self.period is None else np.maximum(position, self.period)
-        if self.name in _WITHOUT_MOMENTUM:
+        if self.name in WITHOUT_MOMENTUM:
             pull = position / dt
         else:
             gap = np.maximum(abs(g - x), moving) if self.period is None else position

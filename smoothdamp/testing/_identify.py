@@ -12,11 +12,22 @@ from .._catalog import PRECISIONS, SMOOTHERS, find_precision
 from .._custom import AnySmoother, checked_smoother
 from .._source import name_of
 from .._state import Step
-from ._agreement import Flags, Reference, States, answers, corpus, in_words, tell_difference
+from ._agreement import (
+    WITHOUT_MOMENTUM,
+    Answers,
+    Flags,
+    Reference,
+    States,
+    answers,
+    corpus,
+    in_words,
+    tell_difference,
+)
 from ._matching import simplest_of
 from ._states import State, call_for
 
 _ROUNDING = 64  # ulps: room for another order of operations, and far below any other formula
+_ROUGHLY = 0.01  # of a result: what tells a near relative from a stranger
 
 
 class Identity(list[str]):
@@ -53,23 +64,37 @@ def identify(function: AnySmoother, *, precision: str = "float32") -> Identity:
 
     It is tried on the steps of `assert_matches`, with numbers in `precision`. If it is none of
     them, the result is empty, and tells the nearest and the simplest step on which they differ.
+
+    `lerp` and `exponential` never read the velocity, so a port of theirs may return any. Python's
+    ZeroDivisionError stands for the engine's NaN.
     """
     function, precision = checked_smoother(function), find_precision(precision).name
     states = corpus(None, odd_smooth_times=[0.00005])
-    results = answers(function, states, precision, None).step
+    found = answers(function, states, precision, None)
     # Code that is given floats may well compute in doubles.
     tried = [precision] if precision == "float64" else list(PRECISIONS)
     references = [Reference(n, p, None, _ROUNDING, precision) for n in SMOOTHERS for p in tried]
-    wrong = {reference: _differs(reference, states, results) for reference in references}
+    wrong = {reference: _behaves_otherwise(reference, states, found) for reference in references}
 
     subject = name_of(function)
     if fitting := [reference for reference in references if not wrong[reference].any()]:
         given = states.astype(PRECISIONS[precision].dtype).astype(float)
-        return _found(f"{subject} behaves as", fitting, given, results, None)
-    nearest = min(references, key=lambda reference: wrong[reference].sum())
+        results, remark = found.step, ""
+        if found.error:
+            remark = ", but raises ZeroDivisionError where that gives NaN"
+        elif all(_differs(reference, states, results).any() for reference in fitting):
+            results = _motion_of(fitting[0], results)
+            remark = "; its velocity differs, and does not affect the motion"
+        return _found(f"{subject} behaves as", fitting, given, results, None, remark)
+
+    def remoteness(reference: Reference) -> int:
+        roughly = reference._replace(ulps=_ROUGHLY / np.finfo(PRECISIONS[precision].dtype).eps)
+        return int(wrong[reference].sum() + _behaves_otherwise(roughly, states, found).sum())
+
+    nearest = min(references, key=remoteness)
     state = simplest_of(
         states[wrong[nearest]],
-        lambda state: _differs(nearest, state, answers(function, state, precision, None).step),
+        lambda state: _behaves_otherwise(nearest, state, answers(function, state, precision, None)),
     )
     verdict = (
         f"{subject} is no built-in smoother. The nearest is {nearest.name}, which differs "
@@ -158,8 +183,27 @@ def _differs(reference: Reference, states: States | State, results: Step) -> Fla
     return reference.differs(states, results) & ~reference.hangs_on_rounding(states)
 
 
+def _motion_of(reference: Reference, results: Step) -> Step:
+    """The results that decide where it goes from here."""
+    unread: Any = None
+    return Step(results.position, unread) if reference.name in WITHOUT_MOMENTUM else results
+
+
+def _behaves_otherwise(reference: Reference, states: States | State, found: Answers) -> Flags:
+    wrong = _differs(reference, states, _motion_of(reference, found.step))
+    if not isinstance(found.error, ZeroDivisionError):
+        return wrong
+    raised = np.isinf(found.step.position)
+    return np.asarray(wrong & ~(raised & np.isnan(reference.step(states).velocity)))
+
+
 def _found(
-    subject: str, fitting: list[Reference], states: States, results: Step, digits: int | None
+    subject: str,
+    fitting: list[Reference],
+    states: States,
+    results: Step,
+    digits: int | None,
+    remark: str = "",
 ) -> Identity:
     exact = {reference: _exact_count(reference, states, results, digits) for reference in fitting}
     best = max(fitting, key=exact.__getitem__)
@@ -170,7 +214,8 @@ def _found(
         if precisions
         else f"up to rounding; {best.precision} is nearest, exact in {exact[best]:,} steps"
     )
-    return Identity(names, best.name, f"{subject} {' or '.join(names)}, {how}", None, precisions)
+    verdict = f"{subject} {' or '.join(names)}, {how}{remark}"
+    return Identity(names, best.name, verdict, None, precisions)
 
 
 @np.errstate(all="ignore")

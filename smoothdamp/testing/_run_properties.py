@@ -148,7 +148,8 @@ class RespectsMaxSpeed(RunProperty):
     def judge(self, run: Run, traces: list[Trace]) -> Finding | None:
         (trace,) = traces
         speeds = np.abs(_moves(trace)) * run.fps
-        rounding = self.scope.rounding(trace.position, trace.target) * run.fps / run.max_speed
+        places = trace.position, trace.target, trace.previous_target
+        rounding = self.scope.rounding(*places) * run.fps / run.max_speed
         # The velocity's own rounding adds up over a smooth time.
         rounding += self.scope.epsilon * (8 + run.smooth_time * run.fps)
         excess = speeds / run.max_speed - 1 - self.scope.allowed(rounding)

@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import _checks, _custom
 from .._catalog import find_precision
+from .._settings import is_list
 from ._states import Ranges, State, draw_between, draw_state, has_limit
 
 Span = float | tuple[float, float]
@@ -76,7 +77,7 @@ def pick(random: Random, span: Pair) -> float:
 def _pair(name: str, value: Any, default: Pair) -> Pair:
     if value is None:
         return default
-    ends = value if isinstance(value, tuple | list) else (value, value)
+    ends = value if is_list(value) else (value, value)
     if len(ends) != 2:
         raise ValueError(f"{name} must be a number or (low, high), not {_checks.show(value)}")
     low, high = (_checks.number(name, end, _SIZE) for end in ends)

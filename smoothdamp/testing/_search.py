@@ -5,29 +5,10 @@ from collections.abc import Sequence
 from random import Random
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-import hypothesis
-from hypothesis import strategies as st
-
 from .._source import name_of
 from ._scope import Scope
 
 Case = TypeVar("Case")
-
-# All spelled out, since one that is left out would come from the user's profile.
-_SETTINGS = hypothesis.settings(
-    backend="hypothesis",
-    database=None,
-    deadline=None,
-    derandomize=False,
-    max_examples=20,
-    phases=[hypothesis.Phase.generate],
-    suppress_health_check=list(hypothesis.HealthCheck),
-    verbosity=hypothesis.Verbosity.quiet,
-)
-
-# Made of coin flips: into any number that it draws, Hypothesis mixes constants from whichever
-# modules are loaded, and caches those on disk. A check would vary, and leave files behind.
-_RANDOMS = st.tuples(*[st.booleans()] * 32).map(lambda flips: Random(bytes(flips)))
 
 
 class Fault(NamedTuple):
@@ -56,24 +37,18 @@ class Property(ABC, Generic[Case]):
 
     def check(self) -> None:
         __tracebackhide__ = True
-        found: list[Case] = []
+        from ._hypothesis import randoms
 
-        @hypothesis.seed(self.scope.seed)
-        @_SETTINGS
-        @hypothesis.given(_RANDOMS)
-        def try_batch(random: Random) -> None:
-            if not found and (case := self.search(random)) is not None:
-                found.append(case)
-
-        try_batch()
-        if not found:
+        cases = map(self.search, randoms(self.scope.seed))
+        found = next((case for case in cases if case is not None), None)
+        if found is None:
             return
         name = name_of(self.scope.smoother)
-        fault = self.fault(self.shrink(found[0]))
+        fault = self.fault(self.shrink(found))
         if fault is None:
             raise AssertionError(
                 f"{name} failed, and then passed on the same input. A smoother must keep no "
-                f"state of its own.\n  input: {found[0]}"
+                f"state of its own.\n  input: {found}"
             )
         lines = [f"expected: {self.expected}", f"happened: {fault.happened}", "to see it:"]
         lines += [f"  {call}" for call in fault.calls]

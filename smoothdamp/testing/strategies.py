@@ -6,10 +6,9 @@ Their parameters narrow them as they do the checks: see `assert_symmetric`.
 from random import Random
 from typing import Any
 
-from hypothesis import strategies as st
-
 from .. import _checks
 from ..timing import Hitch, Recorded, Timing, Unsteady, VSync
+from ._hypothesis import st
 from ._runs import arguments_of, draw_run
 from ._scope import Pair, Span, pick, read_scope
 from ._states import State

@@ -5,6 +5,8 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import smoothdamp as sd
 from smoothdamp import testing
@@ -217,6 +219,30 @@ def test_cases_depend_on_the_seed_alone_and_leave_no_file(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["constants.py"]
 
 
-def test_without_hypothesis_the_import_says_what_to_install():
-    finished = run_python("import sys; sys.modules['hypothesis'] = None; import smoothdamp.testing")
+@pytest.mark.parametrize("use", ["testing.assert_symmetric('gems')", "testing.strategies"])
+def test_without_hypothesis_only_what_needs_it_says_what_to_install(use):
+    finished = run_python(
+        f"""
+        import sys
+        sys.modules["hypothesis"] = None
+        from smoothdamp import simulate, testing
+
+        run = simulate()
+        testing.assert_traces_close(run, run)
+        print(callable(testing.assert_smooth), list(testing.identify("gems")))
+        {use}
+        """
+    )
+    assert finished.stdout == "True ['gems']\n", finished.stderr
     assert "pip install 'smoothdamp[testing]'" in finished.stderr.splitlines()[-1]
+
+
+@settings(max_examples=2, deadline=None, database=None, derandomize=True)
+@given(st.sampled_from([0.1, 0.5]))
+def test_a_check_works_inside_a_property_of_the_users_own(smooth_time):
+    with pytest.raises(AssertionError, match="is not symmetric"):
+        CHECKS["symmetric"]("unity", smooth_time=smooth_time)
+
+
+def test_rounding_of_a_far_previous_target_is_not_taken_for_speeding():
+    assert CHECKS["respects_max_speed"]("exact", max_speed=0.01) is None

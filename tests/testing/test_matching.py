@@ -144,3 +144,30 @@ def test_a_row_that_fits_nothing_is_named():
 def test_columns_of_different_lengths_are_refused():
     with pytest.raises(ValueError, match=r"current \(2,\), target \(3,\)"):
         identify_rows([0, 1], [1, 2, 3], 0, 1, dt=0.1, new_position=0)
+
+
+def test_a_port_in_python_floats_is_known_though_it_raises_where_unity_gives_nan():
+    found = identify(in_python_floats)
+    assert found == ["unity"]
+    assert "raises ZeroDivisionError" in repr(found)
+
+
+@pytest.mark.parametrize(
+    ("name", "port"),
+    [
+        ("lerp", lambda x, g, v, time, limit, dt: (x + (g - x) * min(dt / time, 1), v)),
+        ("exponential", lambda x, g, v, time, limit, dt: (g + (x - g) * math.exp(-dt / time), 0)),
+    ],
+)
+def test_a_port_without_momentum_is_known_whatever_velocity_it_returns(name, port):
+    found = identify(port)
+    assert found == [name]
+    assert "its velocity differs" in repr(found)
+
+
+def test_the_nearest_to_a_spring_with_a_true_exponential_is_a_spring():
+    def spring(x, g, v, time, limit, dt):
+        push, decay = (v + 2 / time * (x - g)) * dt, math.exp(-2 / time * dt)
+        return g + (x - g + push) * decay, (v - 2 / time * push) * decay
+
+    assert identify(spring).nearest == "book"
