@@ -11,7 +11,7 @@ from . import _checks, inputs, timing
 from ._catalog import SMOOTHERS
 from ._jobs import Job
 from ._settings import Setting
-from ._source import name_of
+from ._source import name_of, with_short_numbers
 from ._values import Recording, Value
 
 if TYPE_CHECKING:
@@ -172,5 +172,7 @@ def describe(result: "xr.DataArray", cell: "xr.DataArray", dim: str) -> str:
     name = scale_of(result, dim) or dim
     value = cell[name].item()
     if isinstance(value, str):
-        return value
+        short = with_short_numbers(value)
+        others = (str(other) for other in result[name].values.flat if other != value)
+        return value if short == value or short in map(with_short_numbers, others) else short
     return f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_LINES = 16
 _MOST_MAPS = 12
+_MOST_TICKS = 12
 _MARKERS = "soD^v"
 
 
@@ -128,6 +130,8 @@ def _draw_lines(metrics: list[xr.DataArray], x: str | None, others: list[str], a
                 drawn = _draw_points(panel, line, x, index, len(lines))
             drawn[0].set_label(label or str(values.name))
             artists |= dict(zip((key, f"{key} range"), drawn, strict=False))
+        if scale and _is_geometric(values[scale].values):
+            panel.set_xscale("log")
         x_label = _axis_label(values[scale]) if scale else x or ""
         finish(panel, x_label if panel is axes[-1] or ax is not None else "", _axis_label(values))
 
@@ -155,6 +159,23 @@ def _draw_curve(ax: Axes, line: xr.DataArray, scale: str, index: int, count: int
     return drawn
 
 
+def _is_geometric(numbers: NDArray[Any]) -> bool:
+    """Whether entries go up by a constant factor, and so far that a linear axis would hide most."""
+    if len(numbers) < 4 or not 0 < 30.0 * numbers.min() <= numbers.max():
+        return False
+    steps = np.diff(np.log(np.sort(numbers), dtype=float))
+    return bool(np.ptp(steps) < 0.01 * steps.mean())
+
+
+def _edges(centres: NDArray[Any]) -> NDArray[Any]:
+    """Of a map's cells: half way between the centres, on the scale that the axis has."""
+    geometric = _is_geometric(centres)
+    places = np.log(centres, dtype=float) if geometric else centres.astype(float)
+    beyond = np.pad(places, 1, mode="reflect", reflect_type="odd")
+    edges = (beyond[:-1] + beyond[1:]) / 2
+    return np.asarray(np.exp(edges) if geometric else edges)
+
+
 def _flips(values: NDArray[Any]) -> bool:
     """Whether a metric leaps up and down from one entry to the next, as a guard makes it."""
     finite = values[np.isfinite(values)]
@@ -165,18 +186,19 @@ def _draw_points(
     ax: Axes, line: xr.DataArray, x: str | None, index: int, count: int
 ) -> list[Artist]:
     """For entries that have no order, such as smoothers."""
-    names = [describe(line, cell, x) for cell in line.transpose(x, ...)] if x else [""]
-    places = np.arange(len(names)) + (index - (count - 1) / 2) * 0.5 / count
+    size = line.sizes[x] if x else 1
+    places = np.arange(size) + (index - (count - 1) / 2) * 0.5 / count
     colour, marker = series_style(index)["color"], _MARKERS[index % 5]
     median, low, high = (_over_seeds(line, s).values.ravel() for s in ("median", "min", "max"))
     drawn: list[Artist] = [*ax.plot(places, median, marker, color=colour)]
     if "seed" in line.dims:
         drawn.append(ax.vlines(places, low, high, color=colour, alpha=0.5, lw=4))
-    tilted = sum(map(len, names)) > 60
-    ax.set_xticks(
-        range(len(names)), names, rotation=20 * tilted, ha="right" if tilted else "center"
-    )
-    ax.set_xlim(-0.5, len(names) - 0.5)
+    ticks = range(size - 1, -1, -math.ceil(size / _MOST_TICKS))[::-1]
+    names = [describe(line, line.isel({x: tick}), x) for tick in ticks] if x else [""]
+    labels = [textwrap.fill(name.removeprefix(f"{x} "), 24) for name in names]
+    tilted = len(labels) * max(min(len(label), 24) for label in labels) > 56
+    ax.set_xticks(ticks, labels, rotation=30 * tilted, ha="right" if tilted else "center")
+    ax.set_xlim(-0.5, size - 0.5)
     return drawn
 
 
@@ -195,15 +217,17 @@ def _draw_maps(metrics: list[xr.DataArray], x: str, y: str, others: list[str], a
         in_row = axes[row * count : (row + 1) * count]
         for panel, (label, part) in zip(in_row, maps, strict=True):
             mesh = panel.pcolormesh(
-                part[across].values,
-                part[up].values,
+                _edges(part[across].values),
+                _edges(part[up].values),
                 part.transpose(y, x).values,
-                shading="nearest",
                 vmin=low,
                 vmax=high if high > low else low + 1,
                 rasterized=True,
             )
             panel.set(xlabel=_axis_label(values[across]), ylabel=_axis_label(values[up]))
+            for name, set_scale in ((across, panel.set_xscale), (up, panel.set_yscale)):
+                if _is_geometric(part[name].values):
+                    set_scale("log")
             panel.set_title(label, fontsize="medium")
             if ax is None:
                 panel.label_outer()

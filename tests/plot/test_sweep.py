@@ -74,3 +74,29 @@ def test_a_bad_request_is_named_and_opens_no_figure(options, message):
     with pytest.raises(ValueError, match=message):
         sd.plot.sweep(sd.sweep(dt=1 / FPS, smooth_time=range(1, 30)), **options)
     assert not pyplot.get_fignums()
+
+
+def test_entries_that_go_up_by_a_factor_get_a_log_axis():
+    result = sd.sweep(smooth_time=[0.01, 0.1, 1, 10], dt=1 / FPS)
+    drawing = sd.plot.sweep(result)
+    assert (drawing.axes[0].get_xscale(), drawing.axes[0].get_yscale()) == ("linear", "log")
+    corners = drawing.artists["overshoot_up"].get_coordinates()
+    assert corners[0, :, 0].tolist() == pytest.approx(np.arange(19.5, 60))
+    assert corners[:, 0, 1].tolist() == pytest.approx(10 ** np.arange(-2.5, 2))
+    assert sd.plot.sweep(result.isel(dt=0)).axes[0].get_xscale() == "log"
+
+
+def tick_labels(result):
+    return [" ".join(t.get_text().split()) for t in sd.plot.sweep(result).axes[0].get_xticklabels()]
+
+
+def test_labels_lose_their_long_decimals_unless_only_those_differ():
+    hitches = [sd.timing.Hitch(dt) for dt in (1 / 30, 0.01000001, 0.01000002)]
+    assert tick_labels(sd.sweep(dt=[1 / 60, *hitches])) == [
+        *("60 fps", "Hitch(dt=0.033333)", "Hitch(dt=0.01000001)", "Hitch(dt=0.01000002)")
+    ]
+
+
+def test_only_some_of_many_unordered_entries_are_labelled():
+    labels = tick_labels(sd.sweep(max_speed=[*range(1, 31), np.inf]))
+    assert labels == [*map(str, range(1, 31, 3)), "inf"]
