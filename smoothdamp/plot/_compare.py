@@ -2,13 +2,15 @@
 
 import dataclasses
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from .. import _checks
 from .._settings import is_list
+from .._trace import Trace
 from ._canvas import Drawing, Traces, finish, labelled, legend_beside, panels, series_style
 from ._parting import Parting, find_parting
 from ._thinning import outline
@@ -18,6 +20,7 @@ _COLUMNS = {
     "velocity": ("end_velocity", "velocity (units/s)"),
     "gap": ("gap", "gap to the target (units)"),
 }
+_VISIBLE = 0.05  # of a panel's height
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -25,7 +28,8 @@ class Comparison(Drawing):
     """A `Drawing` with `partings`: for each run after the first, where it leaves the first.
 
     A parting has the `time`, the labels of the runs whose `guards` fired there, the greatest
-    `distance` between the two, and that distance's `distance_time`.
+    `distance` between the two, and that distance's `distance_time`. The time is None for runs that
+    stay together, and 0 for those that move apart from the start.
     """
 
     partings: dict[str, Parting]
@@ -53,7 +57,8 @@ def compare(
     tolerance
         Runs part when their positions first differ by more than this, or else at the guard that
         started that difference. By default it is the longest way covered in one frame, or a
-        hundredth of that if the runs have the same frame times.
+        hundredth of that if the runs have the same frame times, and at most a twentieth of the
+        range of the position or gap that is drawn.
     ax
         Where to draw: one axes for each column.
     """
@@ -65,8 +70,11 @@ def compare(
     if tolerance is not None:
         tolerance = _checks.number("tolerance", tolerance, _checks.NOT_NEGATIVE)
     first, *others = runs
+    heights = [_range_of(runs.values(), _COLUMNS[name][0]) for name in names if name != "velocity"]
+    visible = _VISIBLE * min(filter(None, heights), default=np.inf)
     partings = {
-        label: find_parting({first: runs[first], label: runs[label]}, tolerance) for label in others
+        label: find_parting({first: runs[first], label: runs[label]}, tolerance, visible)
+        for label in others
     }
     height = 1.4 + 2.2 * len(names) + 0.17 * len(partings)
     axes = panels(ax, len(names), 1, (9, height), sharex=True)
@@ -79,7 +87,7 @@ def compare(
             style = series_style(index, len(runs))
             points = outline(run.end_time, getattr(run, column))
             (artists[prefix + label],) = panel.plot(*points, label=label, **style)
-            if label in partings and (time := partings[label].time) is not None:
+            if label in partings and (time := partings[label].time):
                 line = panel.axvline(time, **style | {"linewidth": 0.9, "alpha": 0.7})
                 artists[f"{prefix}{label} parts"] = line
         finish(panel, "time (s)" if panel is axes[-1] or ax is not None else "", axis_label)
@@ -91,3 +99,9 @@ def compare(
     )
     legend_beside(axes[0])
     return comparison
+
+
+def _range_of(runs: Iterable[Trace], column: str) -> float:
+    values = np.concatenate([getattr(run, column) for run in runs], dtype=float)
+    finite = values[np.isfinite(values)]
+    return float(np.ptp(finite)) if finite.size else 0.0

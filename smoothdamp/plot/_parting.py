@@ -11,7 +11,7 @@ from .._trace import Trace
 class Parting(NamedTuple):
     """Where a run leaves the one that it is compared with."""
 
-    time: float | None  # None if it never does
+    time: float | None  # None if it never does, and 0 if they move apart from the start
     guards: tuple[str, ...]  # the labels of the runs whose guard fired there
     distance: float  # the farthest apart that their positions get
     distance_time: float
@@ -28,11 +28,14 @@ class Parting(NamedTuple):
             if np.isnan(self.distance)
             else f"up to {self.distance:.3g} apart"
         )
+        if self.time == 0 and not self.guards:
+            return f"differs from the start; {extent}"
         return f"parts at {self.time:.4g} s, where {cause}; {extent}"
 
 
 @np.errstate(all="ignore")
-def find_parting(pair: dict[str, Trace], tolerance: float | None) -> Parting:
+def find_parting(pair: dict[str, Trace], tolerance: float | None, visible: float) -> Parting:
+    """`visible` is a distance that the picture plainly shows, which is a parting by default."""
     first, second = pair.values()
     frames = min(len(first), len(second))
     in_step = np.allclose(first.dt[:frames], second.dt[:frames], rtol=1e-6, atol=0)
@@ -40,18 +43,20 @@ def find_parting(pair: dict[str, Trace], tolerance: float | None) -> Parting:
         time, here, there = first.end_time[:frames], first.end_position, second.end_position
         here, there = here[:frames].astype(float), there[:frames]
     else:
-        time = np.union1d(first.end_time, second.end_time)
-        time = time[time <= min(first.end_time[-1], second.end_time[-1])]
+        # Only the finer run is interpolated: a chord across a long frame is no real difference.
+        time = max(first, second, key=lambda run: run.end_time[-1] / len(run)).end_time
+        end = min(first.end_time[-1], second.end_time[-1])
+        time = np.append(time[time < end], end)
         here, there = (_position_at(time, run) for run in (first, second))
     alike = (here == there) | (np.isnan(here) & np.isnan(there))
     apart = np.where(alike, 0, abs(here - there))
 
+    by_default = tolerance is None
     if tolerance is None:
-        # Runs on different frames cannot agree to better than the way covered in one.
+        # Runs on different frames see their input up to a frame apart.
         strides = np.concatenate([abs(run.end_position - run.position) for run in pair.values()])
-        tolerance = np.max(strides, where=np.isfinite(strides), initial=0) * (
-            0.01 if in_step else 1
-        )
+        stride = np.max(strides, where=np.isfinite(strides), initial=0)
+        tolerance = min(stride * (0.01 if in_step else 1), visible)
     farthest = int(apart.argmax())
     extent = float(apart[farthest]), float(time[farthest])
     if (apart <= tolerance).all():
@@ -62,6 +67,12 @@ def find_parting(pair: dict[str, Trace], tolerance: float | None) -> Parting:
     widening_since = time[closing[-1]] if closing.size else 0.0
     fired = {label: _last_guard(run, widening_since, time[parted]) for label, run in pair.items()}
     causes = {label: when for label, when in fired.items() if when is not None}
+    if (
+        by_default
+        and not causes
+        and widening_since <= max(run.end_time[0] for run in pair.values())
+    ):
+        return Parting(0.0, (), *extent)
     return Parting(float(min(causes.values(), default=time[parted])), tuple(causes), *extent)
 
 

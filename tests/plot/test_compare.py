@@ -47,7 +47,9 @@ def test_rounding_alone_is_no_parting():
 
 def test_a_nan_is_a_parting():
     paused = sd.timing.Recorded([0, 0.02])
-    runs = [sd.simulate(name, dt=paused, target=sd.inputs.Sine(1)) for name in ("unity_6_3", "unity")]
+    runs = [
+        sd.simulate(name, dt=paused, target=sd.inputs.Sine(1)) for name in ("unity_6_3", "unity")
+    ]
     assert "turns NaN" in repr(sd.plot.compare(runs))
 
 
@@ -55,3 +57,21 @@ def test_a_nan_is_a_parting():
 def test_it_needs_two_traces(traces):
     with pytest.raises((TypeError, ValueError), match="traces must"):
         sd.plot.compare(traces)
+
+
+def test_a_difference_that_the_gap_plainly_shows_is_a_parting_by_default():
+    ramp = sd.inputs.Samples([0, 4], [0, 800])
+    runs = [sd.simulate(dt=1 / fps, target=ramp, smooth_time=0.05) for fps in (60, 90)]
+    assert sd.plot.compare(runs, "position").partings["90 fps"].time is None
+    assert sd.plot.compare(runs, "gap").partings["90 fps"].time is not None
+
+
+def test_the_chord_across_a_long_frame_is_no_difference():
+    runs = [sd.simulate("exact", dt=1 / fps, target=1, smooth_time=0.1) for fps in (20, 240)]
+    assert sd.plot.compare(runs).partings["240 fps"].distance < 1e-5
+
+
+def test_unlike_smoothers_differ_from_the_start_and_get_no_mark():
+    comparison = sd.plot.compare([sd.simulate(name, target=1) for name in ("exact", "lerp")])
+    assert repr(comparison).startswith("lerp differs from the start; up to ")
+    assert list(comparison.artists) == ["exact", "lerp"]
