@@ -5,6 +5,7 @@ The exit status is 1 if any signal jitters, else 3 if any is inconclusive, else 
 
 import argparse
 import json
+import re
 import sys
 import warnings
 from collections.abc import Collection
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     import xarray as xr
 
 _MOST_DRAWN = 6
+# These are logged beside a motion, and would always seem to jitter.
+_BOOKKEEPING = re.compile(r"frame(count|number|index|time)?|dt|(unscaled)?delta(time|seconds)?|fps")
 _STATUS = {"smooth": 0, "inconclusive": 3}
 
 USAGE = "LOG [options]"
@@ -39,7 +42,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("log", type=Path, metavar="LOG", help="labelled lines, an engine's log, or a table")
     add("--time", metavar="NAME", help="the column of times (default: time or t)")
-    add("--signals", nargs="+", metavar="NAME", help="which to diagnose (default: all)")
+    add("--signals", nargs="+", metavar="NAME", help="which to diagnose (default: all motions)")
     add("--pair", nargs=2, metavar=("LEADER", "FOLLOWER"), help="check that two move together")
     add(
         "--png", type=Path, default=Path("jitter.png"), metavar="FILE", help="(default: jitter.png)"
@@ -59,6 +62,15 @@ def _signals(log: "xr.Dataset") -> dict[str, Any]:
         elif stem not in signals:
             signals[stem] = np.column_stack([columns[part] for part in parts])
     return signals
+
+
+def _motions(names: Collection[str]) -> list[str]:
+    """All but frame counters and frame times, unless there is nothing else."""
+    skipped = [name for name in names if _BOOKKEEPING.fullmatch(re.sub("[ _]", "", name.lower()))]
+    if len(skipped) in (0, len(names)):
+        return list(names)
+    print(f"smoothdamp: left out {', '.join(skipped)}; --signals can name any", file=sys.stderr)
+    return [name for name in names if name not in skipped]
 
 
 def _status(causes: Collection[str]) -> int:
@@ -100,7 +112,7 @@ def run(options: argparse.Namespace) -> int:
     log = _read(options)
     time, signals = log["time"].to_numpy(), _signals(log)
     known = signals | {str(name): log[name].to_numpy() for name in log.data_vars}
-    names = [*(options.signals or []), *(options.pair or [])] or list(signals)
+    names = [*(options.signals or []), *(options.pair or [])] or _motions(signals)
     found = {}
     for name in dict.fromkeys(_checks.choice("a signal", name, known) for name in names):
         try:

@@ -1,6 +1,6 @@
 """Each cause implies another time axis. The true one makes the motion smooth again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +8,11 @@ import numpy as np
 from . import _fixed_step
 from ._motion import Flags, Floats, Motion
 from ._roughness import NARROW, WIDE, Scale, roughness
-from ._survey import TOLERANCE
+from ._survey import TOLERANCE, survey
 
 # Evidence is a sum of `Scale.gains`. A cause pays for each number that was fitted to the log.
 _PRICES = {"constant_dt": 0, "late_dt": 0, "clamped_dt": 4, "fixed_step": 8}
-_LEAST_EVIDENCE = 3
+_LEAST_EVIDENCE, _AMPLE_EVIDENCE = 3, 18
 _CLOSE = 8
 # Mean gains: what a cause must bring, and what is beyond chance even in a single frame.
 _LEAST_GAIN, _SURE_GAIN = 0.55, 2.5
@@ -53,11 +53,7 @@ def _explanations(scale: Scale, suspect: Flags) -> list[Fit]:
     if not scale.visible(scale.logged).any():
         return []
     constant = _fit(scale, "constant_dt", motion.usual_dt)
-    fits = [
-        constant,
-        _fit(scale, "late_dt", 0),
-        _best_clamp(scale),
-    ]
+    fits = [constant, _fit(scale, "late_dt", 0), _best_clamp(scale)]
     left = min(np.count_nonzero(scale.visible(fit.rough)) for fit in fits)
     if left > 0.05 * np.count_nonzero(scale.visible(scale.logged)):
         fits += sorted(_fixed_steps(scale), key=lambda fit: -fit.evidence)[:1]
@@ -81,7 +77,9 @@ def _may_be_constant(motion: Motion, clamp: float) -> bool:
 
 
 def _weighed(scale: Scale, cause: str, level: float, advance: Floats, rough: Floats) -> Fit:
-    return Fit(cause, level, advance, rough, float(scale.gains(rough).sum()) - _PRICES[cause])
+    return Fit(
+        cause, float(level), advance, rough, float(scale.gains(rough).sum()) - _PRICES[cause]
+    )
 
 
 def _fit(scale: Scale, cause: str, level: float) -> Fit:
@@ -92,30 +90,28 @@ def _fit(scale: Scale, cause: str, level: float) -> Fit:
         roughness(advance, motion.moves, scale.window),
         roughness(motion.dt, motion.moves * (motion.dt / advance), scale.window),
     )
-    fits = (_weighed(scale, cause, level, advance, rough) for rough in ways)
+    return _best(_weighed(scale, cause, level, advance, rough) for rough in ways)
+
+
+def _best(fits: Iterable[Fit]) -> Fit:
     return max(fits, key=lambda fit: fit.evidence)
 
 
 def _best_clamp(scale: Scale) -> Fit:
-    dt = scale.motion.dt
-    # A clamp among the few long frames is too narrow a target for one grid over all of them.
-    longest = np.sort(dt)[-6:]
-    spans = [(dt.min(), longest[0], 11), (longest[0], longest[-1], 11), (*longest[-2:], 7)]
-    fits = [_clamp_between(scale, *span) for span in spans]
-    return max(fits, key=lambda fit: fit.evidence)
-
-
-def _clamp_between(scale: Scale, low: float, high: float, count: int) -> Fit:
     def at(level: float) -> Fit:
         return _fit(scale, "clamped_dt", level)
 
-    # The top is left out: to clamp nothing would beat every near miss.
-    ratio = (high / low) ** (1 / count)
-    best = max((at(float(low * ratio**i)) for i in range(count)), key=lambda fit: fit.evidence)
-    while ratio > 1.002:
-        ratio = float(ratio**0.5)
-        nearby = (best, at(best.level / ratio), at(best.level * ratio))
-        best = max(nearby, key=lambda fit: fit.evidence)
+    # A clamp among the few long frames is too narrow a target for a grid, so the search also starts
+    # from the time that each of them seems to have taken.
+    dt = scale.motion.dt
+    longest = np.argsort(dt)[-8:]
+    seeming = (dt + survey(scale.motion).time_error)[longest]
+    levels = np.append(np.geomspace(dt.min(), dt.max(), 20), seeming)
+    # To clamp nothing would beat every near miss.
+    top = (1 - TOLERANCE) * dt.max()
+    best = _best(map(at, levels[(levels > 0.9 * dt.min()) & (levels < top)].tolist() or [top]))
+    for ratio in 1.002**2.0 ** np.arange(6, -1, -1):
+        best = _best([best, at(best.level / ratio), at(min(best.level * ratio, top))])
     return best
 
 
@@ -123,6 +119,9 @@ def _fixed_steps(scale: Scale) -> Iterator[Fit]:
     for period, counts in _fixed_step.candidates(scale.motion):
         rough = _fixed_step.stepped_roughness(scale.motion, period, counts, scale.window)
         if rough is not None:
+            # To pass over a rest as frames without a step would smooth away every stop.
+            resting = scale.windows(_fixed_step.at_rest(scale.motion, period)).any(axis=1)
+            rough = np.where(resting, scale.logged, rough)
             period = _fixed_step.mean_period(scale.motion, period, counts, least=200)
             yield _weighed(scale, "fixed_step", period, period * counts, rough)
 
@@ -133,9 +132,19 @@ def _convinces(scale: Scale, fit: Fit, suspect: Flags) -> bool:
     at_stake = scale.windows(slipped).any(axis=1) & scale.visible(
         np.maximum(scale.logged, fit.rough)
     )
-    if fit.evidence < _LEAST_EVIDENCE or not at_stake.any():
+    if not at_stake.any():
         return False
     gains = scale.gains(fit.rough)[at_stake]
+    improved = np.count_nonzero(gains > _LEAST_GAIN)
+    seen_to_slip = (suspect & slipped).any()
+    if fit.cause == "clamped_dt" and seen_to_slip and fit.evidence < _AMPLE_EVIDENCE:
+        # A frame that plainly fell short gave the level, so the search for it is not paid for.
+        return bool(gains.sum() > _LEAST_EVIDENCE and np.median(gains) > _LEAST_GAIN)
+    if fit.evidence < _LEAST_EVIDENCE:
+        return False
+    if fit.cause == "fixed_step" and improved < 0.2 * np.count_nonzero(scale.motion.distance):
+        # A step more or less here and there softens any start or stop. A true one leaves no trace.
+        return bool(np.median(gains) > _SURE_GAIN)
     # Bending the time of a frame or two can flatter any sharp curve, so that takes more proof.
-    borne_out = (suspect & slipped).any() or np.count_nonzero(gains > _LEAST_GAIN) > 6 * WIDE
+    borne_out = seen_to_slip or improved > 6 * WIDE or fit.evidence > _AMPLE_EVIDENCE
     return bool(gains.mean() > (_LEAST_GAIN if borne_out else _SURE_GAIN))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _causes, _wording
+from . import _causes, _fixed_step, _wording
 from ._motion import Flags, Floats, Motion, checked, frames_of
 from ._survey import TOLERANCE, Survey, incidents, survey
 from ._wording import counted, milliseconds
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _STRETCH = 1000
 # A break or two may be the game's doing, such as a hit or a snap. More make a pattern.
 _LEAST_INCIDENTS = 3
+# Rounding is fine if it blurs less than this share of an ordinary frame's move, at full speed.
+_FINE = 0.001
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -109,6 +111,8 @@ def diagnose(time: ArrayLike, values: ArrayLike) -> Diagnosis:
             f"{abs(value_error[worst]):.3g} units, or {milliseconds(abs(time_error[worst]))}, "
             f"at t = {times[worst]:.3f} s."
         )
+    if motion.usual_dt >= 1:
+        finding += f" Its frames last {motion.usual_dt:.3g} s: is the time really in seconds?"
     return Diagnosis(
         cause=verdict.cause,
         frames=frames,
@@ -160,7 +164,7 @@ def _named(motion: Motion, seen: Survey) -> _Verdict | None:
     speed = motion.distance[stepped] / advance[stepped]
     speed = np.repeat(np.append(speed, speed[-1]), np.diff(np.r_[-1, stepped, len(advance) - 1]))
     if best.cause == "fixed_step":
-        speed *= ~_at_rest(motion, best.level)
+        speed *= ~_fixed_step.at_rest(motion, best.level)
     slip = advance - motion.dt
     shows = _causes.out_of_step(motion, advance) & (np.abs(slip) * speed > motion.value_step[1:])
     if not shows.any():
@@ -171,13 +175,6 @@ def _named(motion: Motion, seen: Survey) -> _Verdict | None:
     return _Verdict(best.cause, _wording.finding(fits), advice, slip, slip * speed, fixed_dt)
 
 
-def _at_rest(motion: Motion, period: float) -> Flags:
-    """The frames that come too long after the last move to be waiting for a step."""
-    moved = motion.distance > 0
-    last = np.maximum.accumulate(np.where(moved, motion.time[1:], -np.inf))
-    return np.asarray(~moved & (motion.time[1:] - last > period))
-
-
 def _unexplained(motion: Motion, seen: Survey) -> _Verdict | None:
     flags = seen.suspect
     if incidents(seen.teleport) > max(0.05 * len(flags), _LEAST_INCIDENTS):
@@ -186,7 +183,7 @@ def _unexplained(motion: Motion, seen: Survey) -> _Verdict | None:
         return None
     # To freeze for one frame, or to fall behind in just a long one, is no doing of the game's.
     behind = (motion.dt > 2 * motion.usual_dt) & (np.abs(2 * seen.time_error / motion.dt + 1) < 1)
-    stalled = flags & (behind | (motion.distance == 0))
+    stalled = flags & (behind & (seen.hidden < 0.5) | (motion.distance == 0))
     if incidents(flags) < _LEAST_INCIDENTS and not stalled.any():
         return None
     finding = "It jitters, but none of the known timing faults accounts for that."
@@ -203,14 +200,25 @@ def _no_fault(motion: Motion, seen: Survey) -> _Verdict:
         return _Verdict("inconclusive", finding, _wording.UNSTEADY_ADVICE)
     if not motion.distance.any():
         return _Verdict("smooth", "It never moves.")
-    if seen.revealing.any():
+    if seen.revealing.any() and not _could_hide_a_clamp(motion, seen):
         frames = counted(int(seen.revealing.sum()), "uneven frame")
-        return _Verdict("smooth", f"It keeps time through {frames}.{notes}")
-    if _rounding(motion):
+        longest = milliseconds(motion.dt[seen.revealing].max())
+        return _Verdict("smooth", f"It keeps time through {frames} of up to {longest}.{notes}")
+    if seen.revealing.any() or _rounding(motion):
         finding = f"No jitter, but rounding could hide it.{notes}"
+        if incidents(motion.distance > 0) >= _LEAST_INCIDENTS and seen.hidden[1:-1].min() > 1:
+            finding += " A fixed_step of one last digit would look the same."
         return _Verdict("inconclusive", finding, _wording.DIGITS_ADVICE)
     finding = f"No jitter, but while it moved the frames were too steady to reveal any.{notes}"
     return _Verdict("inconclusive", finding, _wording.UNSTEADY_ADVICE)
+
+
+def _could_hide_a_clamp(motion: Motion, seen: Survey) -> bool:
+    """Whether the longest frames could have lost a third of their time, unseen in the rounding."""
+    if (motion.blur < _FINE * motion.distance)[motion.dt <= motion.usual_dt].any():
+        return False  # a frame that tells nothing was at rest, and more digits would not help
+    cleared = (motion.dt * (1 - seen.hidden))[seen.revealing].max()
+    return bool(cleared < 2 / 3 * motion.dt[1:-1].max())
 
 
 def _rounding(motion: Motion) -> list[str]:

@@ -61,10 +61,24 @@ def stepped_roughness(motion: Motion, period: float, counts: Floats, window: int
     span = min(max(16, int(8 * period / motion.usual_dt)), len(lag) // 2)
     if np.mean(np.abs(lag[span:] - lag[:-span]) > 1 + 2 * _SLACK) > 0.15:
         return None
+    # Nor does it wait longer than a step for the next, but for the odd rest.
+    ticks = np.flatnonzero(stepped)
+    waits = motion.time[ticks[1:]] - motion.time[ticks[:-1] + 1]
+    if np.mean(waits > (1 + _SLACK) * period) > 0.15:
+        return None
     rough = motion.distance.copy()  # a frame without a step should not move at all
     inner = roughness(counts[stepped], motion.moves[:, stepped], window)
     rough[stepped] = np.pad(inner, window // 2, mode="edge")
     return rough[window // 2 : -(window // 2)]
+
+
+def at_rest(motion: Motion, period: float) -> Flags:
+    """The frames of each halt that is too long to be a wait for the next step."""
+    # A step across the top of a curve can end at the height where it began, so one may be missed.
+    moved = np.flatnonzero(motion.distance)
+    halts = motion.time[np.append(moved, -1)] - motion.time[np.append(0, moved + 1)]
+    frames = np.diff(np.r_[0, moved + 1, len(motion.dt)])
+    return np.asarray(np.repeat(halts > (2 + _SLACK) * period, frames) & (motion.distance == 0))
 
 
 def _under_way(motion: Motion, period: float) -> Flags:

@@ -115,5 +115,5 @@ def frames_of(time: Floats, values: Floats) -> tuple[Motion, NDArray[np.intp]]:
         )
     if len(kept) < len(time):
         time, values = time[kept], values[:, kept]
-    value_step = length(np.array([resolution(row) for row in values]))
+    value_step = length(np.array([resolution(row, time) for row in values]))
     return Motion(time, values, resolution(time), value_step), kept

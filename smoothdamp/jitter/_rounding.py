@@ -11,9 +11,10 @@ _MOST_DIGITS = 10
 _GRIDS = np.sort(np.append(10.0 ** -np.arange(_MOST_DIGITS), 2.0 ** -np.arange(7, 20)))[::-1]
 # Fewer moves than this could share a divisor by chance.
 _LEAST_MOVES = 10
+_LEAST_RUN = 5
 
 
-def resolution(numbers: Floats) -> Floats:
+def resolution(numbers: Floats, time: Floats | None = None) -> Floats:
     """For each number, the gap to the next one that the log could have held."""
     moves = np.diff(numbers)
     changed = np.flatnonzero(moves)
@@ -35,7 +36,10 @@ def resolution(numbers: Floats) -> Floats:
     digits = _significant_digits(sample)
     if digits and _decade(size.max()) * 10.0 ** (1 - digits) > 1.5 * grid:
         gaps = np.maximum(gaps, _decade(size) * 10.0 ** (1 - digits))
-    if gaps.max() < 1.5 * grid and _is_round_by_nature(moves, grid):
+    if gaps.max() < 1.5 * grid and (
+        _is_round_by_nature(moves, grid)
+        or (time is not None and _counts_ticks(numbers, grid, time))
+    ):
         return size * 2.0**-50
     return np.asarray(gaps)
 
@@ -52,11 +56,25 @@ def _grid(sample: Floats) -> float:
 
 
 def _is_round_by_nature(moves: Floats, grid: float) -> bool:
-    """Moves such as 5, 5, 15, 5 in the last digit are exact: rounding would give some 4s or 6s."""
+    """Rounding dithers, as in 5, 4, 5, 5, 4 last digits. 5, 15, 5 and 1, 1, 1, 0, 0, 0 do not."""
     counts = np.rint(moves[: 64 * _SAMPLE] / grid).astype(np.int64)
+    runs = np.diff(np.r_[-1, np.flatnonzero(np.diff(counts)), len(counts) - 1])
     if np.count_nonzero(counts) < _LEAST_MOVES:
+        return len(runs) == 1 and abs(counts[0]) >= 10
+    return bool(np.gcd.reduce(counts) > 1 or runs.min() >= _LEAST_RUN)
+
+
+def _counts_ticks(numbers: Floats, grid: float, time: Floats) -> bool:
+    """Whether the last digit goes up at every tick of a clock that started at time 0.
+
+    That is a fixed step. A rounded line from the origin would go up halfway between the ticks.
+    """
+    counts, time = np.abs(np.rint(numbers[: 4 * _SAMPLE] / grid)), time[: 4 * _SAMPLE]
+    if not 0 <= time[0] < 0.1 * time[-1] or counts[-1] < 4 * _LEAST_MOVES:
         return False
-    return bool(np.gcd.reduce(counts) > 1 or np.ptp(counts) == 0)
+    rate = (counts / (time + 1e-6)).max()
+    phase = time * rate - counts
+    return bool(4 < rate < 251 and 0.95 < phase.max() < 1.001)
 
 
 def _decade(size: Floats) -> Floats:

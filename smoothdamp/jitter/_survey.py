@@ -21,6 +21,7 @@ class Survey(NamedTuple):
     teleport: Flags  # likewise, but by too much to be a matter of timing
     uneven: Flags  # it is longer or shorter than usual
     revealing: Flags  # uneven, with enough motion for a wrong dt to show through the rounding
+    hidden: Floats  # the share of it that could be lost unseen, in the rounding or in a curve
     time_error: Floats  # against the speed on either side
     speed: Floats  # on either side
 
@@ -56,8 +57,9 @@ def _survey(motion: Motion, usual_dt: float) -> Survey:
     uneven = oddness > UNSTEADY * usual_dt + 1.01 * motion.time_step[2:-1]
     slowest = np.minimum(speeds[:-2] - blur[:-2], speeds[2:] - blur[2:])
     revealing = uneven & (slowest * oddness > 1.5 * rounding * dt)
+    hidden = (1.5 * rounding + length(high - low) / 8) / np.maximum(speed, 1e-200)
     time_error = (along(rate, (before + after) / 2) - 1) * dt
-    columns = (breaks & ~teleport, teleport, uneven, revealing, time_error, speed)
+    columns = (breaks & ~teleport, teleport, uneven, revealing, hidden, time_error, speed)
     return Survey._make(np.pad(column, 1) for column in columns)
 
 

@@ -11,7 +11,7 @@ DIGITS_ADVICE = (
 )
 UNEXPLAINED_ADVICE = (
     "Check that it is updated once a frame, after all that it reads, "
-    "and on the clock that was logged."
+    "on the clock that was logged, and not by extrapolation."
 )
 ADVICE = {
     "constant_dt": "Scale each frame's motion by that frame's dt.",

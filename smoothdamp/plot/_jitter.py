@@ -65,6 +65,10 @@ def jitter(diagnosis: Diagnosis | Mapping[str, Diagnosis], *, ax: Any = None) ->
 
 def _signal(ax: Axes, name: str, found: Diagnosis) -> dict[str, Artist]:
     rows = np.atleast_2d(found.values.T)
+    # World coordinates far from each other would flatten every component's curve.
+    shifted = np.ptp(rows) > 3 * np.ptp(rows, axis=1).max()
+    if shifted:
+        rows = rows - rows[:, :1]
     labels = [name] if len(rows) == 1 else [*"xyzw", *map(str, range(4, len(rows)))][: len(rows)]
     artists: dict[str, Artist] = {}
     for index, (label, row) in enumerate(zip(labels, rows, strict=True)):
@@ -93,6 +97,6 @@ def _signal(ax: Axes, name: str, found: Diagnosis) -> dict[str, Artist]:
             label="out of step",
         )
     ax.set_title(f"{name}: {found.cause}", loc="left", parse_math=False)
-    finish(ax, "", "value (units)")
+    finish(ax, "", "change from the start (units)" if shifted else "value (units)")
     legend_beside(ax)
     return artists

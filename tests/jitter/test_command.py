@@ -48,3 +48,19 @@ def test_the_plot_marks_the_frames_and_shows_milliseconds(dt, time):
     np.testing.assert_array_equal(drawn["value out of step"].get_offsets()[:, 0], time[dt > 0.03])
     np.testing.assert_allclose(drawn["value time error"].get_ydata(), 1000 * found.time_error)
     np.testing.assert_allclose(drawn["frame time"].get_ydata()[1:], 1000 * dt[1:])
+
+
+def test_frame_counters_and_frame_times_are_left_out_unless_named(capsys, dt, time):
+    columns = {"time": time, "frame": np.arange(len(dt)), "deltaTime": dt, "car": np.sin(time)}
+    pd.DataFrame(columns).to_csv("log.csv", index=False)
+    assert main(["jitter", "log.csv"]) == 0
+    assert "left out frame, deltaTime" in capsys.readouterr().err
+    assert main(["jitter", "log.csv", "--signals", "frame"]) == 1
+
+
+@pytest.mark.parametrize(("offset", "start"), [(300, 0), (0.5, 0.5)])
+def test_components_that_lie_far_apart_are_drawn_from_their_start(offset, start, time):
+    since = time - time[0]
+    drawing = sd.jitter.diagnose(time, np.c_[np.sin(since), offset + since]).plot()
+    pyplot.close(drawing.figure)
+    np.testing.assert_allclose(drawing.artists["value y"].get_ydata(), start + since, atol=1e-9)
