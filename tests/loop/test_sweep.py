@@ -63,7 +63,8 @@ def test_plot_sweep_draws_a_map_for_each_mode():
     drawing = sd.plot.sweep(result)
     pyplot.close(drawing.figure)
     assert list(drawing.artists) == [f"jitter: {mode}" for mode in MODES]
-    np.testing.assert_array_equal(drawing.artists["jitter: none"].get_array(), result.jitter[0])
+    by_rising_rate = result.jitter[0].sortby("physics_rate")
+    np.testing.assert_array_equal(drawing.artists["jitter: none"].get_array(), by_rising_rate)
 
 
 @pytest.mark.parametrize(
