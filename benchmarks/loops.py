@@ -24,7 +24,7 @@ SAMPLE = [
 
 def on_components(dt: float, fixed_dt: float, mode: str) -> loop.Report:
     return loop.Engine(
-        loop.FixedStep(loop.Body("body"), dt=fixed_dt, ahead=mode == "ahead"),
+        loop.FixedStep(loop.Body("body"), fixed_dt=fixed_dt, ahead=mode == "ahead"),
         loop.Interpolator("drawn", "body", mode),
         loop.Camera("camera", "drawn"),
         loop.Render("drawn", camera="camera"),

@@ -26,7 +26,7 @@ __all__ = [
     "from_lerp_factor",
     "from_lerp_rate",
     "half_life",
-    "lag",
+    "lag_distance",
     "lerp_factor",
     "lerp_rate",
     "stall_distance",
@@ -140,7 +140,7 @@ def from_damp_time(time: ArrayLike) -> _Numbers:
     return from_arrival_time(time, within=_LEFT_AFTER_DAMP_TIME, smoother="exponential")
 
 
-def lag(
+def lag_distance(
     smooth_time: ArrayLike, *, speed: ArrayLike, dt: ArrayLike, smoother: AnySmoother = "unity"
 ) -> _Numbers:
     """How far the follower trails a steadily moving target on screen, in units.

@@ -106,7 +106,7 @@ def test_no_smoothing_converts_both_ways(zero):
     ],
 )
 def test_the_lag_behind_a_fast_target_is_as_calculated(smoother, lags):
-    found = tuning.lag(0.05, speed=200, dt=1 / RATES, smoother=smoother)
+    found = tuning.lag_distance(0.05, speed=200, dt=1 / RATES, smoother=smoother)
     assert found == pytest.approx(lags, abs=5e-4)
 
 
@@ -115,7 +115,7 @@ def test_the_lag_behind_a_fast_target_is_as_calculated(smoother, lags):
 def test_the_lag_is_the_gap_of_a_much_longer_run(smoother, smooth_time):
     settings = {"smooth_time": smooth_time, "dt": 1 / 60, "smoother": smoother}
     run = sd.simulate(target=lambda time: -3 * time, duration=200, precision="float64", **settings)
-    assert tuning.lag(speed=-3, **settings) == pytest.approx(run.gap[-1], rel=1e-6)
+    assert tuning.lag_distance(speed=-3, **settings) == pytest.approx(run.gap[-1], rel=1e-6)
 
 
 def test_float32_stalls_further_off_at_a_higher_frame_rate():
@@ -133,7 +133,7 @@ def test_a_much_longer_run_gets_no_nearer_than_the_stall_distance(smoother, prec
 
 
 def test_your_own_smoother_is_measured_too():
-    assert tuning.lag(0.1, speed=6, dt=0.5, smoother=halfway) == pytest.approx(3)
+    assert tuning.lag_distance(0.1, speed=6, dt=0.5, smoother=halfway) == pytest.approx(3)
     assert tuning.stall_distance(1, target=8, dt=0.1, smoother=lambda x, *_: (5, 0)) == 3
 
 
@@ -144,7 +144,7 @@ def test_your_own_smoother_is_measured_too():
         lambda a, b: tuning.from_arrival_time(a, within=b, smoother="lerp"),
         lambda a, b: tuning.lerp_factor(a, dt=b),
         lambda a, b: tuning.from_lerp_factor(a, dt=b),
-        lambda a, b: tuning.lag(a, speed=2, dt=b),
+        lambda a, b: tuning.lag_distance(a, speed=2, dt=b),
         lambda a, b: tuning.stall_distance(a, target=1000, dt=b),
     ],
 )
@@ -170,8 +170,12 @@ def test_arrays_broadcast_and_numbers_give_a_float(figure):
         (lambda: tuning.from_lerp_rate(0), ValueError, "rate must be above 0"),
         (lambda: tuning.lerp_factor(1, dt=0), ValueError, "dt must be a positive"),
         (lambda: tuning.lerp_factor([1, 2], dt=[1, 2, 3]), ValueError, r"\(2,\), dt \(3,\)"),
-        (lambda: tuning.lag(1, speed=math.inf, dt=1), ValueError, "speed.*not inf"),
-        (lambda: tuning.lag(1, speed=1, dt=[1, 1e-6]), ValueError, "100,000 .*not 1,000,000"),
+        (lambda: tuning.lag_distance(1, speed=math.inf, dt=1), ValueError, "speed.*not inf"),
+        (
+            lambda: tuning.lag_distance(1, speed=1, dt=[1, 1e-6]),
+            ValueError,
+            "100,000 .*not 1,000,000",
+        ),
         (lambda: tuning.stall_distance(1, target=1e39, dt=1), ValueError, "target.*float32"),
         (
             lambda: tuning.stall_distance(1, target=1, dt=1, precision="float64"),

@@ -105,7 +105,7 @@ def _on_straight_paths(order: Order) -> Order:
     if block := order.fixed_step:
         inside = (parts[part.name] for part in block.parts)
         place = [row.fixed for row in order.rows].index(True)
-        stages.insert(place, FixedStep(*inside, dt=block.dt, ahead=block.ahead))
+        stages.insert(place, FixedStep(*inside, fixed_dt=block.fixed_dt, ahead=block.ahead))
     return Order(stages)
 
 

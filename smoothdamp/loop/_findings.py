@@ -130,7 +130,7 @@ def _link(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) ->
         if isinstance(part, Render) and not same_time(time[-1], end[-1]):
             side = "behind" if lead[-1] < 0 else "ahead of"
             message = f"{source!r} is always drawn {ms(abs(lead[-1]))} {side} the shutter time."
-            remedy = "A constant offset is not jitter. Interpolating in mode 'ahead' has none."
+            remedy = "A constant offset is not jitter. With interpolation='ahead' there is none."
             yield finding("latency", -1, message, remedy)
         return
     if not (part._wants_frame_end or _varies(time - start, end[-1])):
@@ -174,8 +174,8 @@ def _remedy(order: Order, row: int, source: str) -> str:
         if isinstance(other, Interpolator) and other.source == source and its_loop == fixed
     ]
     if fixed == order.is_fixed(source):
-        if isinstance(part, Interpolator) and part.mode == "none":
-            return f"Give {source!r} a mode other than 'none'."
+        if isinstance(part, Interpolator) and part.interpolation == "none":
+            return f"Give {source!r} an interpolation other than 'none'."
         if isinstance(part, Interpolator) and place < order.places(part.source)[-1]:
             return f"Update {part.source!r} before {source!r}."
         if place > row:
@@ -216,7 +216,7 @@ def _mixed(log: Log, updates: list[Update]) -> Iterator[Finding]:
 
 def _on_edge(log: Log, name: str) -> bool:
     part = log.order.parts[name]
-    return not isinstance(part, Interpolator) or part.mode in ("extrapolate", "ahead")
+    return not isinstance(part, Interpolator) or part.interpolation in ("extrapolate", "ahead")
 
 
 def _overrides(updates: list[Update]) -> Iterator[Finding]:

@@ -24,17 +24,17 @@ class FixedStep:
     ----------
     *parts
         What each step updates.
-    dt
+    fixed_dt
         The seconds in a step.
     ahead
         Whether steps go on until they pass the frame's end. Unity's stop short of it.
     """
 
     parts: tuple[Part, ...]
-    dt: float
+    fixed_dt: float
     ahead: bool
 
-    def __init__(self, *parts: Part, dt: float = 0.02, ahead: bool = False) -> None:
+    def __init__(self, *parts: Part, fixed_dt: float = 0.02, ahead: bool = False) -> None:
         for part in parts:
             _check_part("FixedStep", part)
             if isinstance(part, Render):
@@ -42,7 +42,7 @@ class FixedStep:
         if not parts:
             raise ValueError("FixedStep needs at least one part")
         object.__setattr__(self, "parts", parts)
-        object.__setattr__(self, "dt", _checks.number("FixedStep's dt", dt, _checks.SECONDS))
+        object.__setattr__(self, "fixed_dt", _checks.number("fixed_dt", fixed_dt, _checks.SECONDS))
         object.__setattr__(self, "ahead", _checks.flag("FixedStep's ahead", ahead))
 
 
@@ -85,8 +85,10 @@ class Order:
                 f"{part.name!r} and its source {part.source!r} both run once a frame, so there is "
                 "nothing to interpolate: put one of them in a FixedStep"
             )
-        if part.mode == "ahead" and self.fixed_step and not self.fixed_step.ahead:
-            raise ValueError(f"{part.name!r} has mode 'ahead', which needs FixedStep(ahead=True)")
+        if part.interpolation == "ahead" and self.fixed_step and not self.fixed_step.ahead:
+            raise ValueError(
+                f"{part.name!r} interpolates 'ahead', which needs FixedStep(ahead=True)"
+            )
 
     def check_source(self, reader: str, source: object) -> None:
         names = [name for name in self.parts if name != self.render.name]
@@ -110,7 +112,7 @@ class Order:
         for place, (part, fixed) in enumerate(self.rows):
             if fixed and self.fixed_step and not (place and self.rows[place - 1].fixed):
                 reach = "past" if self.fixed_step.ahead else "up to"
-                step = f"{self.fixed_step.dt * 1e3:.4g} ms"
+                step = f"{self.fixed_step.fixed_dt * 1e3:.4g} ms"
                 lines.append(f"  - each fixed step of {step}, {reach} the frame's end")
             reads = f"; reads {', '.join(part._sources())}" if part._sources() else ""
             lines.append(f"{'  ' * (1 + fixed)}- {part.name} ({part._describe()}{reads})")

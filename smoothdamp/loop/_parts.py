@@ -235,16 +235,16 @@ class Interpolator(Part):
         What other parts call it. They must read this, and not the source.
     source
         The part to interpolate.
-    mode
+    interpolation
         ``"interpolate"`` (outside `FixedStep`, one step late), ``"extrapolate"``, ``"ahead"``
         (which needs ``FixedStep(ahead=True)``), or ``"none"`` to pass the newest value on.
     """
 
     source: str
-    mode: str = "interpolate"
+    interpolation: str = "interpolate"
 
     def _validate(self) -> None:
-        self._set("mode", _checks.choice(self._own("mode"), self.mode, INTERPOLATIONS))
+        _checks.choice(self._own("interpolation"), self.interpolation, INTERPOLATIONS)
 
     def _sources(self) -> tuple[str, ...]:
         return (self.source,)
@@ -254,10 +254,10 @@ class Interpolator(Part):
 
     def _update(self, tick: Tick) -> Timed:
         history = tick._history(self.source)
-        delay = tick._fixed_dt if self.mode == "interpolate" else 0.0
+        delay = tick._fixed_dt if self.interpolation == "interpolate" else 0.0
         time = tick.start if tick._fixed else tick.end - delay
         reached = time < history[-1].time or same_time(time, history[-1].time)
-        if self.mode == "none" or not (reached or self.mode == "extrapolate"):
+        if self.interpolation == "none" or not (reached or self.interpolation == "extrapolate"):
             return tick.read(self.source)
         since_start = max(time, 0.0)  # before the run, everything stood where it starts
         later = min(bisect.bisect(history, since_start, key=lambda s: s.time), len(history) - 1)
@@ -267,7 +267,7 @@ class Interpolator(Part):
         return Timed(timed.interpolate(a, b, since_start, extrapolate=True).value, time)
 
     def _describe(self) -> str:
-        return f"interpolator, mode {self.mode!r}"
+        return f"interpolation {self.interpolation!r}"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

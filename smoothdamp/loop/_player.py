@@ -30,7 +30,7 @@ def play(
     order: Order, clock: Clock, dt: Any, duration: float, seed: int, stand_ins: StandIns
 ) -> Log:
     block = order.fixed_step
-    fixed_dt = block.dt if block else 0.02
+    fixed_dt = block.fixed_dt if block else 0.02
     frames = frames_of(dt, duration, seed, fixed_dt, clock)
     steps = frames.steps_ahead if block and block.ahead else frames.steps
     count = sum(int(steps.sum()) if row.fixed else len(steps) for row in order.rows)

@@ -15,12 +15,13 @@ from ._asserts import (
     assert_symmetric,
     assert_tracks_without_jitter,
 )
-from ._identify import identify, identify_rows
+from ._identify import Identity, identify, identify_rows
 from ._matching import assert_matches
 from ._smooth import assert_smooth
 from ._traces import assert_traces_close
 
 __all__ = [
+    "Identity",
     "assert_converges",
     "assert_frame_rate_independent",
     "assert_matches",

@@ -111,8 +111,8 @@ def identify_rows(
     max_speed: ArrayLike = math.inf,
     *,
     dt: ArrayLike,
-    new_position: ArrayLike,
-    new_velocity: ArrayLike | None = None,
+    end_position: ArrayLike,
+    end_velocity: ArrayLike | None = None,
     previous_target: ArrayLike | None = None,
     period: float | None = None,
     digits: int | None = None,
@@ -124,7 +124,7 @@ def identify_rows(
     current, target, velocity, smooth_time, max_speed, dt, previous_target
         The arguments of each step, as in `smooth_damp`. Without `previous_target`, the smoothers
         that need it are not tried.
-    new_position, new_velocity
+    end_position, end_velocity
         What the engine gave.
     period
         A full turn, if the rows are of an angle.
@@ -140,7 +140,7 @@ def identify_rows(
     )
     table = _table(columns)
     states = np.stack([table.get(name, table["target"]) for name in State._fields], axis=1)
-    results = Step(table["new_position"], table.get("new_velocity"))
+    results = Step(table["end_position"], table.get("end_velocity"))
 
     ulps = _ROUNDING * max(1, 10.0 ** (7 - (digits or 7)))
     names = [n for n, s in SMOOTHERS.items() if "previous_target" in table or not s.uses_previous]

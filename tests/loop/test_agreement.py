@@ -30,7 +30,7 @@ def engine_for(given):
     else:
         each_frame.append(loop.Camera("camera", "drawn", **options))
     return loop.Engine(
-        loop.FixedStep(*fixed, dt=given["fixed_dt"], ahead=mode == "ahead"),
+        loop.FixedStep(*fixed, fixed_dt=given["fixed_dt"], ahead=mode == "ahead"),
         *each_frame,
         loop.Render("drawn", camera="camera"),
         clock=given["clock"],

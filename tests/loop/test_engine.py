@@ -107,7 +107,7 @@ def run_own(update):
         (lambda: Engine(BODY, RENDER, clock=sd.loop.Clock(max_substeps=2)), ValueError, "no Fixed"),
         (lambda: FixedStep(RENDER), ValueError, "once a frame"),
         (lambda: FixedStep(), ValueError, "at least one"),
-        (lambda: FixedStep(BODY, dt=0), ValueError, "FixedStep's dt"),
+        (lambda: FixedStep(BODY, fixed_dt=0), ValueError, "fixed_dt"),
         (lambda: Render(), ValueError, "at least one"),
         (lambda: Render(BODY), TypeError, "name of a part"),
         (lambda: Body(sd.inputs.Sine(1)), TypeError, "Body's name"),

@@ -111,7 +111,7 @@ def test_a_stranger_gets_the_nearest_and_the_simplest_difference():
 
 def logged(name, precision):
     rows = STEPS[STEPS.smoother == name]
-    results = {"new_position": f"{precision}_position", "new_velocity": f"{precision}_velocity"}
+    results = {"end_position": f"{precision}_position", "end_velocity": f"{precision}_velocity"}
     arguments = {column: rows[column].to_numpy() for column in STEPS.columns[1:8]}
     return arguments | {new: rows[column].to_numpy().copy() for new, column in results.items()}
 
@@ -127,7 +127,7 @@ def test_rows_from_the_original_code_give_away_their_smoother_and_precision(name
 
 def test_rows_printed_with_few_digits_still_fit():
     rows = logged("unity", "mono")
-    for name in ("new_position", "new_velocity"):
+    for name in ("end_position", "end_velocity"):
         rows[name] = np.char.mod("%.4g", rows[name]).astype(float)
     assert identify_rows(**rows) == []
     assert identify_rows(**rows, digits=4) == ["unity"]
@@ -135,7 +135,7 @@ def test_rows_printed_with_few_digits_still_fit():
 
 def test_a_row_that_fits_nothing_is_named():
     rows = logged("unity", "mono")
-    rows["new_position"][17] += 1
+    rows["end_position"][17] += 1
     identity = identify_rows(**rows)
     assert (identity, identity.nearest) == ([], "unity")
     assert "on 1 of 120. The first is row 17" in repr(identity)
@@ -143,7 +143,7 @@ def test_a_row_that_fits_nothing_is_named():
 
 def test_columns_of_different_lengths_are_refused():
     with pytest.raises(ValueError, match=r"current \(2,\), target \(3,\)"):
-        identify_rows([0, 1], [1, 2, 3], 0, 1, dt=0.1, new_position=0)
+        identify_rows([0, 1], [1, 2, 3], 0, 1, dt=0.1, end_position=0)
 
 
 def test_a_port_in_python_floats_is_known_though_it_raises_where_unity_gives_nan():
