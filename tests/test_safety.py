@@ -137,7 +137,7 @@ def test_memory_beyond_the_result_does_not_grow_with_the_runs():
         }
         tracemalloc.start()
         try:
-            result = sd.sweep(duration=0.5, threads=1, **settings)
+            result = sd.sweep(duration=0.5, threads=1, progress=False, **settings)
             return tracemalloc.get_traced_memory()[1] - result.nbytes
         finally:
             tracemalloc.stop()

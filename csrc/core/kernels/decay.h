@@ -51,8 +51,9 @@ INLINE decay decay_over(wide k)
     }
     wide tail = exp_tail(part);
     wide e = divide(one, add(one, mul(part, add(one, mul(part, add(half, mul(part, tail)))))));
-    for (mask owed; any(owed = greater(halvings, splat(0))); halvings = sub(halvings, one)) {
+    for (mask owed; any(owed = greater(halvings, splat(0)));) {
         e = choose(owed, mul(e, e), e);
+        halvings = sub(halvings, one);
     }
     return (decay){k, e, tail, at_most(magnitude(k), one)};
 }
