@@ -1,6 +1,7 @@
 """Builds the C extension. Everything else about the package is in pyproject.toml."""
 
 import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ GCC_AND_CLANG_FLAGS = [
     "-fno-tree-slp-vectorize",  # there GCC 12 drops a rounding from double to float and back
     "-fvisibility=hidden",
 ]
+# For speed alone: on x86, GCC interleaves independent steps only if asked. Clang lacks these.
+GCC_SCHEDULING_FLAGS = ["-fschedule-insns", "-fsched-pressure"]
 # On Windows GCC spills AVX registers to a stack that it has not aligned for them (its bug 54412).
 MINGW_GCC_FLAGS = ["-Wa,-muse-unaligned-vector-move"]
 MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise"]  # contraction is turned off by a pragma
@@ -37,10 +40,19 @@ class BuildCore(build_ext):
             ext.extra_compile_args = MSVC_FLAGS
         else:
             ext.extra_compile_args = list(GCC_AND_CLANG_FLAGS)
+            if self.accepts(GCC_SCHEDULING_FLAGS):
+                ext.extra_compile_args += GCC_SCHEDULING_FLAGS
             if self.compiler.compiler_type == "mingw32" and "clang" not in self.compiler.cc:
                 ext.extra_compile_args += MINGW_GCC_FLAGS
             self.compile_in_parallel()
         super().build_extension(ext)
+
+    def accepts(self, flags: list[str]) -> bool:
+        command = [*self.compiler.compiler_so, *flags, "-Werror", "-fsyntax-only", "-xc", "-"]
+        try:
+            return subprocess.run(command, input=b"int i;\n", capture_output=True).returncode == 0
+        except OSError:  # setuptools has the better words for a missing compiler
+            return False
 
     def compile_in_parallel(self) -> None:
         compile_in_turn = self.compiler.compile

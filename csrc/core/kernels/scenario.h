@@ -57,24 +57,44 @@ typedef struct {
     const sd_host *host;
 } stage;
 
-// Moves one vector of lanes through one frame.
-INLINE situation play_frame(step_function *step, const prepared *c, rules r, stage on, int frame,
-                            int at, situation s)
+INLINE void move_targets(sd_targeting targeting, stage on, int frame, situation s[GROUPS])
 {
-    wide a = load(on.played->signal[frame] + at);
-    s.g = next_target(r.targeting, s, a, load(on.f->speed + at), c->dt);
-    situation aimed = r.angle ? unwrap(s, load(on.f->period + at)) : s;
-
-    outcome o = step(c, aimed);
-
-    save(on.h->aim[frame] + at, aimed.g);
-    save(on.h->position[frame + 1] + at, o.y);
-    save(on.h->velocity[frame + 1] + at, o.u);
-    if (r.traced) {
-        save(on.h->target[frame] + at, s.g);
-        save(on.h->guard[frame] + at, zero_unless(o.guard, literal(1)));
+    EACH_GROUP (group, at) {
+        wide a = load(on.played->signal[frame] + at), dt = load(on.played->dt[frame] + at);
+        s[group].g = next_target(targeting, s[group], a, load(on.f->speed + at), dt);
     }
-    return (situation){.x = o.y, .v = o.u, .p = s.g};
+}
+
+// The groups' steps stand together, with no branch or store between them. The compiler can then
+// interleave them, which a processor cannot do for itself across so many instructions.
+INLINE void play_frame(step_function *step, const prepared c[GROUPS], rules r, stage on, int frame,
+                       situation s[GROUPS])
+{
+    if (r.targeting == SD_RELATIVE) { // the usual one is spared a test in each group
+        move_targets(SD_RELATIVE, on, frame, s);
+    } else {
+        move_targets(r.targeting, on, frame, s);
+    }
+    situation aimed[GROUPS];
+    EACH_GROUP (group, at) {
+        aimed[group] = r.angle ? unwrap(s[group], load(on.f->period + at)) : s[group];
+        save(on.h->aim[frame] + at, aimed[group].g);
+    }
+
+    outcome o[GROUPS];
+    EACH_GROUP (group, at) {
+        o[group] = step(&c[group], aimed[group]);
+    }
+
+    EACH_GROUP (group, at) {
+        save(on.h->position[frame + 1] + at, o[group].y);
+        save(on.h->velocity[frame + 1] + at, o[group].u);
+        if (r.traced) {
+            save(on.h->target[frame] + at, s[group].g);
+            save(on.h->guard[frame] + at, zero_unless(o[group].guard, literal(1)));
+        }
+        s[group] = (situation){.x = o[group].y, .v = o[group].u, .p = s[group].g};
+    }
 }
 
 INLINE prepared prepare_frame(prepare_function *prepare, wide T, wide S, rules r, stage on,
@@ -82,7 +102,6 @@ INLINE prepared prepare_frame(prepare_function *prepare, wide T, wide S, rules r
 {
     prepared c = prepare(T, S, load(on.played->dt[frame] + at));
     c.unlimited |= r.unlimited;
-    c.calm = r.steady && r.unlimited;
     c.site = (call_site){on.host, on.played->first_frame + frame, on.played->length + at,
                          on.f->absent + at};
     return c;
@@ -105,12 +124,12 @@ INLINE void play(prepare_function *prepare, step_function *step, rules r, stage 
         save(on.h->velocity[0] + at, s[group].v);
     }
     for (int frame = 0; frame < frames; frame++) {
-        EACH_GROUP (group, at) {
-            if (!r.steady) {
+        if (!r.steady) {
+            EACH_GROUP (group, at) {
                 c[group] = prepare_frame(prepare, T[group], S[group], r, on, frame, at);
             }
-            s[group] = play_frame(step, &c[group], r, on, frame, at, s[group]);
         }
+        play_frame(step, c, r, on, frame, s);
     }
     EACH_GROUP (group, at) {
         save(on.f->position + at, s[group].x);
@@ -123,16 +142,15 @@ INLINE void play(prepare_function *prepare, step_function *step, rules r, stage 
 // The portable back end does without, to keep the build short.
 INLINE void play_fastest(prepare_function *prepare, step_function *step, rules r, stage on)
 {
-    const sd_targeting targeting = r.targeting;
     if (WIDTH == 1 || r.angle || r.traced || !(r.steady || r.unlimited)) {
         r.unlimited = false;
         play(prepare, step, r, on);
     } else if (!r.steady) {
-        play(prepare, step, (rules){.targeting = targeting, .unlimited = true}, on);
+        play(prepare, step, (rules){r.targeting, .unlimited = true}, on);
     } else if (!r.unlimited) {
-        play(prepare, step, (rules){.targeting = targeting, .steady = true}, on);
+        play(prepare, step, (rules){r.targeting, .steady = true}, on);
     } else {
-        play(prepare, step, (rules){.targeting = targeting, .steady = true, .unlimited = true}, on);
+        play(prepare, step, (rules){r.targeting, .steady = true, .unlimited = true}, on);
     }
 }
 

@@ -62,9 +62,6 @@ INLINE wide snap_velocity(const prepared *c, wide g) { return mul(sub(g, g), c->
 
 INLINE outcome snap(const prepared *c, outcome o, wide g, mask fire)
 {
-    if (c->calm && !any(fire)) {
-        return o;
-    }
     return guarded(o, fire, g, snap_velocity(c, g));
 }
 

@@ -22,7 +22,6 @@ typedef struct {
     wide T, S, dt;
     wide m;         // the largest distance that a spring is allowed to feel
     bool unlimited; // m is known to limit no lane
-    bool calm;      // guards fire in long spells, so it pays to branch on them
 
     // smoothers.h
     wide w;     // the spring's angular frequency
