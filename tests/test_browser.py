@@ -111,6 +111,12 @@ def test_moving_delta_time_changes_the_stops_and_the_picture(page):
     assert picture.get_property("naturalWidth") == 960
 
 
+def test_nothing_scrolls_sideways(page):
+    boxes = page.find_elements("xpath", "//div[contains(@class, 'widget-vbox')]")
+    overflows = {box.get_property("scrollWidth") - box.get_property("clientWidth") for box in boxes}
+    assert overflows == {0}
+
+
 def test_a_dragged_slider_reaches_the_run(page):
     from selenium.webdriver import ActionChains
 

@@ -22,7 +22,9 @@ class Screen:
         self.figure = Figure(figsize=(9.6, height), dpi=100, facecolor=paper)
         self.figure.set_layout_engine("none")
         self.canvas: Any = FigureCanvasAgg(self.figure)
-        self.widget = widgets.Image(format="png", layout={"max_width": "960px", "width": "100%"})
+        # With the usual margin, a full width would overflow and bring a scroll bar.
+        layout = {"max_width": "960px", "width": "100%", "margin": "0"}
+        self.widget = widgets.Image(format="png", layout=layout)
 
     def send(self) -> None:
         """Shows what is on the canvas."""
