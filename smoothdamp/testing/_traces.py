@@ -23,7 +23,8 @@ def assert_traces_close(
         smoothers report. NaN equals NaN.
     rtol, atol
         Values may differ by `atol`, plus `rtol` times the largest size in the expected column.
-        For none at all, read a CSV file with ``float_precision="round_trip"``.
+        For none at all, pandas before 3.1 must read a CSV file with
+        ``float_precision="round_trip"``.
     """
     __tracebackhide__ = True
     rtol = _checks.number("rtol", rtol, _checks.NOT_NEGATIVE)

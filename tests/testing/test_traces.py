@@ -32,7 +32,8 @@ def test_a_nan_equals_only_a_nan():
 
 def test_a_saved_run_matches_exactly(tmp_path):
     sd.simulate().to_dataframe().to_csv(tmp_path / "run.csv")
-    saved = pd.read_csv(tmp_path / "run.csv", float_precision="round_trip")
+    # Before 3.1, pandas' own parser can miss a double's last digit.
+    saved = pd.read_csv(tmp_path / "run.csv", converters={"time": float, "end_time": float})
     assert_traces_close(sd.simulate(), saved, rtol=0)
     with pytest.raises(AssertionError, match="frame 1 "):
         assert_traces_close(sd.simulate(smooth_time=0.9), saved[["end_position"]], rtol=0)
