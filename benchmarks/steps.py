@@ -2,9 +2,11 @@
 
 import functools
 import math
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 
 import numpy as np
 
@@ -70,7 +72,11 @@ print(now() - middle, middle - start)
 
 
 def imports() -> Results:
-    outputs = (subprocess.check_output([sys.executable, "-c", IMPORTS]) for _ in range(9))
+    """With bytecode cached by a first run, as it is in an installed package."""
+    with tempfile.TemporaryDirectory() as cache:
+        caching = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        command = [sys.executable, "-c", IMPORTS]
+        _, *outputs = (subprocess.check_output(command, env=caching) for _ in range(10))
     seconds = zip(*(map(float, output.split()) for output in outputs), strict=True)
     ours, numpy = (1000 * statistics.median(samples) for samples in seconds)
     yield Result("importing simulate and steps, in ms", "importing NumPy", ours, numpy)
