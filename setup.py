@@ -21,7 +21,8 @@ GCC_AND_CLANG_FLAGS = [
     "-fno-tree-slp-vectorize",  # there GCC 12 drops a rounding from double to float and back
     "-fvisibility=hidden",
 ]
-# For speed alone: on x86, GCC interleaves independent steps only if asked. Clang lacks these.
+# On x86, GCC interleaves independent steps only if asked. That speeds up the long steps of mono,
+# and slows the other precisions down. Clang lacks these.
 GCC_SCHEDULING_FLAGS = ["-fschedule-insns", "-fsched-pressure"]
 # On Windows GCC spills AVX registers to a stack that it has not aligned for them (its bug 54412).
 MINGW_GCC_FLAGS = ["-Wa,-muse-unaligned-vector-move"]
@@ -40,8 +41,6 @@ class BuildCore(build_ext):
             ext.extra_compile_args = MSVC_FLAGS
         else:
             ext.extra_compile_args = list(GCC_AND_CLANG_FLAGS)
-            if self.accepts(GCC_SCHEDULING_FLAGS):
-                ext.extra_compile_args += GCC_SCHEDULING_FLAGS
             if self.compiler.compiler_type == "mingw32" and "clang" not in self.compiler.cc:
                 ext.extra_compile_args += MINGW_GCC_FLAGS
             self.compile_in_parallel()
@@ -56,10 +55,15 @@ class BuildCore(build_ext):
 
     def compile_in_parallel(self) -> None:
         compile_in_turn = self.compiler.compile
+        for_mono = GCC_SCHEDULING_FLAGS if self.accepts(GCC_SCHEDULING_FLAGS) else []
+
+        def compile_one(source: str, extra_postargs: list[str], **options: Any) -> list[str]:
+            flags = extra_postargs + (for_mono if source.endswith("_mono.c") else [])
+            return compile_in_turn([source], extra_postargs=flags, **options)
 
         def compile_at_once(sources: list[str], **options: Any) -> list[str]:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                jobs = [pool.submit(compile_in_turn, [source], **options) for source in sources]
+                jobs = [pool.submit(compile_one, source, **options) for source in sources]
             return [built for job in jobs for built in job.result()]
 
         self.compiler.compile = compile_at_once
