@@ -35,7 +35,8 @@ def resolution(numbers: Floats, time: Floats | None = None) -> Floats:
     gaps = np.maximum(size * (2.0**-23 if single else 2.0**-50), grid)
     digits = _significant_digits(sample)
     if digits and _decade(size.max()) * 10.0 ** (1 - digits) > 1.5 * grid:
-        gaps = np.maximum(gaps, _decade(size) * 10.0 ** (1 - digits))
+        large = size * 10.0 ** (1 - digits) >= gaps  # the others are spared a slow logarithm
+        gaps[large] = np.maximum(gaps[large], _decade(size[large]) * 10.0 ** (1 - digits))
     if gaps.max() < 1.5 * grid and (
         _is_round_by_nature(moves, grid)
         or (time is not None and _counts_ticks(numbers, grid, time))

@@ -27,14 +27,20 @@ class Survey(NamedTuple):
 
 
 def survey(motion: Motion) -> Survey:
-    parts = [
-        [column[own] for column in _survey(block, motion.usual_dt)]
-        for block, own in motion.blocks(_REACH)
-    ]
-    return Survey(*map(np.concatenate, zip(*parts, strict=True)))
+    """The first and last frames lack a neighbour, so their entries are False or 0."""
+    count = len(motion.dt)
+    whole = Survey(*np.zeros((4, count), bool), *np.zeros((3, count)))
+    done = 1
+    for block, own in motion.blocks(_REACH):
+        inner = slice(max(own.start - 1, 0), own.stop - 1)
+        for column, part in zip(whole, _survey(block, motion.usual_dt), strict=True):
+            column[done : done + len(part[inner])] = part[inner]
+        done += len(part[inner])
+    return whole
 
 
 def _survey(motion: Motion, usual_dt: float) -> Survey:
+    """Of all but the first and last frames."""
     rates = motion.moves / motion.dt
     dt, rate, before, after = motion.dt[1:-1], rates[:, 1:-1], rates[:, :-2], rates[:, 2:]
 
@@ -59,8 +65,7 @@ def _survey(motion: Motion, usual_dt: float) -> Survey:
     revealing = uneven & (slowest * oddness > 1.5 * rounding * dt)
     hidden = (1.5 * rounding + length(high - low) / 8) / np.maximum(speed, 1e-200)
     time_error = (along(rate, (before + after) / 2) - 1) * dt
-    columns = (breaks & ~teleport, teleport, uneven, revealing, hidden, time_error, speed)
-    return Survey._make(np.pad(column, 1) for column in columns)
+    return Survey(breaks & ~teleport, teleport, uneven, revealing, hidden, time_error, speed)
 
 
 def incidents(flags: Flags) -> int:
