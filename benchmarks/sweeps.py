@@ -2,6 +2,7 @@
 
 import functools
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +92,16 @@ def threads() -> Results:
     two, one = sweep_grid(threads=2), sweep_grid()
     assert two().identical(one())
     yield Result("that grid on two threads", "ours on one", *race(GRID_FRAMES, two, one), "1.7")
+
+    # Cores that share hardware, as a virtual machine's may, give less than twice to any work.
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        spin = vector_limit.compile_spin(Path(folder))
+        times = race(
+            8 * vector_limit.FRAMES_WORTH,
+            lambda: [job.result() for job in [pool.submit(spin) for _ in range(8)]],
+            lambda: [spin() for _ in range(8)],
+        )
+    yield Result("the core's limit on two threads", "the same on one", *times)
 
 
 def scaling() -> Results:
