@@ -20,7 +20,7 @@ Results = dict[str, NDArray[Any]]
 FinishedParts = Generator[Job, None, None]
 
 # In frames. A part is worth a thread's while, and short enough to keep a progress bar moving.
-_PYTHON_PART, _SMALLEST_PART, _LARGEST_PART = 2e5, 2e6, 1e8
+_PYTHON_PART, _SMALLEST_PART, _THRIFTY_PART, _LARGEST_PART = 2e5, 2e6, 1.5e7, 1e8
 _PARTS_IN_FLIGHT = 256  # on an executor, whose size we cannot ask
 
 
@@ -47,7 +47,9 @@ def play_locally(
         _play(part, tolerance, results, _positions(part))
         yield part
     if shared:
-        most_frames = np.clip(frames / (8 * threads), _SMALLEST_PART, _LARGEST_PART)
+        # Many parts keep the threads level, but each costs some Python, which threads cannot share.
+        most_frames = np.clip(_THRIFTY_PART, frames / (8 * threads), frames / (2 * threads))
+        most_frames = np.clip(most_frames, _SMALLEST_PART, _LARGEST_PART)
         yield from _play_on_threads(_parts(jobs, most_frames), tolerance, results, threads)
 
 
