@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from ._motion import Flags, Floats, Motion, along, length
 from ._roughness import WIDE, roughness
@@ -62,9 +63,7 @@ def stepped_roughness(motion: Motion, period: float, counts: Floats, window: int
     if np.mean(np.abs(lag[span:] - lag[:-span]) > 1 + 2 * _SLACK) > 0.15:
         return None
     # Nor does it wait longer than a step for the next, but for the odd rest.
-    ticks = np.flatnonzero(stepped)
-    waits = motion.time[ticks[1:]] - motion.time[ticks[:-1] + 1]
-    if np.mean(waits > (1 + _SLACK) * period) > 0.15:
+    if np.mean(_waits(motion, np.flatnonzero(stepped)) > (1 + _SLACK) * period) > 0.15:
         return None
     rough = motion.distance.copy()  # a frame without a step should not move at all
     inner = roughness(counts[stepped], motion.moves[:, stepped], window)
@@ -76,15 +75,20 @@ def at_rest(motion: Motion, period: float) -> Flags:
     """The frames of each halt that is too long to be a wait for the next step."""
     # A step across the top of a curve can end at the height where it began, so one may be missed.
     moved = np.flatnonzero(motion.distance)
-    halts = motion.time[np.append(moved, -1)] - motion.time[np.append(0, moved + 1)]
+    halts = _waits(motion, np.r_[-1, moved, len(motion.dt)])
     frames = np.diff(np.r_[0, moved + 1, len(motion.dt)])
     return np.asarray(np.repeat(halts > (2 + _SLACK) * period, frames) & (motion.distance == 0))
+
+
+def _waits(motion: Motion, frames: NDArray[np.intp]) -> Floats:
+    """From the end of each of these frames to the start of the next."""
+    return np.asarray(motion.time[frames[1:]] - motion.time[frames[:-1] + 1])
 
 
 def _under_way(motion: Motion, period: float) -> Flags:
     """The frames from one clear move to the next, unless a rest lies between."""
     moved = np.flatnonzero(motion.distance > 3 * motion.value_step[1:])
-    waits = motion.time[moved[1:]] - motion.time[moved[:-1] + 1]
+    waits = _waits(motion, moved)
     busy = np.zeros(len(motion.dt), dtype=bool)
     if waits.size:
         joined = waits < 2 * max(period, float(np.median(waits)))

@@ -33,9 +33,11 @@ def survey(motion: Motion) -> Survey:
     done = 1
     for block, own in motion.blocks(_REACH):
         inner = slice(max(own.start - 1, 0), own.stop - 1)
-        for column, part in zip(whole, _survey(block, motion.usual_dt), strict=True):
-            column[done : done + len(part[inner])] = part[inner]
-        done += len(part[inner])
+        parts = [column[inner] for column in _survey(block, motion.usual_dt)]
+        frames = slice(done, done + len(parts[0]))
+        for column, part in zip(whole, parts, strict=True):
+            column[frames] = part
+        done = frames.stop
     return whole
 
 
