@@ -1,9 +1,7 @@
 """Sweeps of `unity` through the default scenario, with the default metrics."""
 
 import functools
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 
@@ -54,8 +52,7 @@ def grid() -> Results:
         check_metrics(ours(), peer())
         yield Result(GRID, name, *race(GRID_FRAMES, ours, peer), wanted)
 
-    with tempfile.TemporaryDirectory() as folder:
-        sweeping, spinning = race(1, ours, vector_limit.compile_spin(Path(folder)))
+    sweeping, spinning = race(1, ours, vector_limit.compile_spin())
     yield Result(
         GRID, "the core's limit", sweeping / GRID_FRAMES, spinning / vector_limit.FRAMES_WORTH
     )
@@ -94,8 +91,8 @@ def threads() -> Results:
     yield Result("that grid on two threads", "ours on one", *race(GRID_FRAMES, two, one), "1.7")
 
     # Cores that share hardware, as a virtual machine's may, give less than twice to any work.
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
-        spin = vector_limit.compile_spin(Path(folder))
+    spin = vector_limit.compile_spin()
+    with ThreadPoolExecutor(2) as pool:
         times = race(
             8 * vector_limit.FRAMES_WORTH,
             lambda: [job.result() for job in [pool.submit(spin) for _ in range(8)]],

@@ -1,9 +1,10 @@
 """How many vector operations this core can do, when none waits for another."""
 
 import ctypes
+import functools
 import subprocess
+import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 import smoothdamp as sd
 
@@ -37,9 +38,11 @@ float spin(float one)
 FRAMES_WORTH = ROUNDS * OPERATIONS_IN_A_ROUND * LANES / OPERATIONS_IN_A_FRAME
 
 
-def compile_spin(folder: Path) -> Callable[[], float]:
+@functools.cache
+def compile_spin() -> Callable[[], float]:
     flags = ["-O3", "-march=native", "-shared", "-fPIC", f"-DLANES={LANES}", f"-DROUNDS={ROUNDS}"]
-    library = folder / "spin.so"
-    subprocess.run(["cc", *flags, "-xc", "-", "-o", library], input=SOURCE.encode(), check=True)
-    spin = ctypes.CDLL(str(library)).spin
+    with tempfile.TemporaryDirectory() as folder:
+        library = f"{folder}/spin.so"
+        subprocess.run(["cc", *flags, "-xc", "-", "-o", library], input=SOURCE.encode(), check=True)
+        spin = ctypes.CDLL(library).spin
     return lambda: spin(ctypes.c_float(1))
