@@ -121,6 +121,21 @@ def test_by_default_only_long_work_that_someone_watches_has_a_bar(
     assert ("sweep" in capsys.readouterr().err) == shown
 
 
+NOTEBOOK_OR_NOT = """
+from ipykernel.inprocess.manager import InProcessKernelManager
+from smoothdamp._progress import _in_notebook
+
+assert not _in_notebook()
+InProcessKernelManager().start_kernel()
+assert _in_notebook()
+"""
+
+
+def test_a_notebook_takes_a_running_kernel_and_not_just_its_import(tmp_path):
+    finished = run_python(NOTEBOOK_OR_NOT, IPYTHONDIR=str(tmp_path))
+    assert finished.returncode == 0, finished.stderr
+
+
 # ---- Ctrl-C ----
 
 # Python runs a signal's handler once when a call to C returns, however many signals came. So a
