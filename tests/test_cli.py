@@ -183,3 +183,43 @@ def test_a_negative_number_in_any_spelling_is_not_taken_for_an_option(run):
     status, _, _ = run("sweep unity --fps 60 --velocity -1:0 -1/2 -2e1 --csv runs.csv")
     assert status == 0
     assert [float(row["velocity"]) for row in read_csv("runs.csv")] == [-1, 0, -0.5, -20]
+
+
+CAPTURE = "MsBetweenPresents\n" + "16\n17\n" * 20
+LOG = "time,x\n" + "".join(f"{i / 60},{i}\n" for i in range(40))
+
+
+@pytest.mark.parametrize("alias", ["same name", "symlink_to", "hardlink_to"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sweep --capture game.csv --csv",
+        "sweep --capture other.csv game.csv --png",
+        "trace --capture game.csv --csv",
+        "loop --capture game.csv --csv",
+        "jitter game.csv --png",
+    ],
+)
+def test_no_command_writes_over_a_file_that_it_reads(run, tmp_path, line, alias):
+    text, output = LOG if "jitter" in line else CAPTURE, "game.csv"
+    for name in ("game.csv", "other.csv"):
+        (tmp_path / name).write_text(text)
+    if alias != "same name":
+        output = "link.png"
+        getattr(tmp_path / output, alias)(tmp_path / "game.csv")
+    status, _, errors = run(f"{line} {output}")
+    assert status == 2
+    assert "would overwrite the input game.csv" in errors
+    assert (tmp_path / "game.csv").read_text() == text
+
+
+def test_two_outputs_that_are_one_file_by_a_hard_link_are_refused(run, tmp_path):
+    (tmp_path / "a.png").touch()
+    (tmp_path / "b.csv").hardlink_to(tmp_path / "a.png")
+    assert "must be different files" in run("sweep --png a.png --csv b.csv")[2]
+
+
+def test_two_outputs_that_differ_in_case_alone_are_one_file_on_windows(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(ValueError, match="must be different files"):
+        files.check_destinations([], png=tmp_path / "Out.png", csv=tmp_path / "out.PNG")

@@ -1,10 +1,12 @@
 """Output files, written whole or not at all."""
 
 import contextlib
+import itertools
 import os
 import re
 import secrets
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -17,8 +19,8 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+\.?\d*(e[+-]?\d+)?")
 
 
-def check_destinations(**paths: Path | None) -> None:
-    """Finds out before the work, rather than after it, that a file cannot be written."""
+def check_destinations(read: Iterable[str | Path], **paths: Path | None) -> None:
+    """Finds out before the work that a file cannot be written, or is one that the command reads."""
     given = {f"--{option}": path for option, path in paths.items() if path is not None}
     for option, path in given.items():
         if path.is_dir():
@@ -27,8 +29,20 @@ def check_destinations(**paths: Path | None) -> None:
             raise ValueError(f"{option} cannot be {path}: there is no folder {path.parent}")
         if not os.access(path if path.exists() else path.parent, os.W_OK):
             raise ValueError(f"{option} cannot be {path}: it may not be written to")
-    if len({os.path.realpath(path) for path in given.values()}) < len(given):
-        raise ValueError(f"{' and '.join(given)} must be different files")
+    for (option, path), source in itertools.product(given.items(), read):
+        if _same_file(path, Path(source)):
+            raise ValueError(f"{option} cannot be {path}: that would overwrite the input {source}")
+    for one, other in itertools.combinations(given, 2):
+        if _same_file(given[one], given[other]):
+            raise ValueError(f"{one} and {other} must be different files")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    # A file that is yet to be made has only its name, in which these two systems ignore case.
+    spelling = str.casefold if sys.platform in ("win32", "darwin") else os.path.normcase
+    return spelling(os.path.realpath(one)) == spelling(os.path.realpath(other))
 
 
 @contextlib.contextmanager

@@ -106,9 +106,7 @@ def _read(options: argparse.Namespace) -> "xr.Dataset":
 
 
 def run(options: argparse.Namespace) -> int:
-    files.check_destinations(png=options.png)
-    if options.png.resolve() == options.log.resolve():
-        raise ValueError(f"--png cannot be {options.png}: that is the log")
+    files.check_destinations([options.log], png=options.png)
     log = _read(options)
     time, signals = log["time"].to_numpy(), _signals(log)
     known = signals | {str(name): log[name].to_numpy() for name in log.data_vars}

@@ -94,7 +94,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    files.check_destinations(png=options.png, csv=options.csv)
+    files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
     drawn = tuple(_checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
     entries, rates = _read(options)
     settings: dict[str, Any] = {

@@ -59,7 +59,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    files.check_destinations(png=options.png, csv=options.csv)
+    files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
     threshold = _checks.number("--threshold", options.threshold, _checks.NOT_NEGATIVE)
     drawn = read_metrics(options.metric or list(_DIRECTIONS))
     entries, rates = scenario.read(options, _FPS)

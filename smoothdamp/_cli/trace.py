@@ -42,7 +42,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    files.check_destinations(png=options.png, csv=options.csv)
+    files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
     entries, _ = scenario.read(options, _FPS)
     entries["smoother"] = scenario.smoother_names(options, ["unity"])
     for name, given in entries.items():
