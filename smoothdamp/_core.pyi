@@ -4,7 +4,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._scenario import Scenario
+from ._base.structs import Scenario
 
 LIMIT: Final[int]
 PREVIOUS: Final[int]

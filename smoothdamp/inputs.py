@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks, _core
-from ._scenario import Doubles
-from ._values import Recording, Value
+from . import _core
+from ._base import checks
+from ._base.structs import Doubles
+from ._base.values import Recording, Value
 
 __all__ = ["Jump", "KeyCycle", "Samples", "Sine"]
 
@@ -38,12 +39,12 @@ class KeyCycle(Value):
     snap: bool = False
 
     def __post_init__(self) -> None:
-        seconds = _checks.SECONDS_OR_ZERO
+        seconds = checks.SECONDS_OR_ZERO
         self._check(
-            positive=seconds, negative=seconds, neutral=seconds, change_velocity=_checks.LIMIT
+            positive=seconds, negative=seconds, neutral=seconds, change_velocity=checks.LIMIT
         )
-        object.__setattr__(self, "snap", _checks.flag("KeyCycle's snap", self.snap))
-        if max(self.positive, self.negative, self.neutral) < _checks.FLOAT32_TINY:
+        object.__setattr__(self, "snap", checks.flag("KeyCycle's snap", self.snap))
+        if max(self.positive, self.negative, self.neutral) < checks.FLOAT32_TINY:
             raise ValueError(f"{self} has no length: positive, negative or neutral must be above 0")
 
     @property
@@ -60,7 +61,7 @@ class Jump(Value):
     at: float
 
     def __post_init__(self) -> None:
-        self._check(at=_checks.FINITE)
+        self._check(at=checks.FINITE)
 
 
 class Sine(Value):
@@ -71,7 +72,7 @@ class Sine(Value):
     frequency: float
 
     def __post_init__(self) -> None:
-        self._check(frequency=_checks.RATE)
+        self._check(frequency=checks.RATE)
 
 
 class Samples(Recording):
@@ -91,8 +92,8 @@ class Samples(Recording):
         def __init__(self, time: ArrayLike, values: ArrayLike) -> None: ...
 
     def __post_init__(self) -> None:
-        time = _checks.series("Samples' time", self.time)
-        values = _checks.series("Samples' values", self.values)
+        time = checks.series("Samples' time", self.time)
+        values = checks.series("Samples' values", self.values)
         if len(time) != len(values) or len(time) < 2:
             raise ValueError(
                 "Samples needs as many values as times, and at least 2: "
@@ -105,7 +106,7 @@ class Samples(Recording):
             )
         object.__setattr__(self, "time", time)
         object.__setattr__(self, "values", values)
-        _checks.number("the span of Samples' time", self.duration, _checks.SECONDS)
+        checks.number("the span of Samples' time", self.duration, checks.SECONDS)
 
     @property
     def duration(self) -> float:

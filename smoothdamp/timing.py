@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _catalog, _checks, _core
-from ._scenario import NO_SERIES, SCHEDULE, Doubles, Scenario
-from ._values import Recording, Value
+from . import _core
+from ._base import catalog, checks
+from ._base.structs import NO_SERIES, SCHEDULE, Doubles, Scenario
+from ._base.values import Recording, Value
 
 if TYPE_CHECKING:
     from .plot import Drawing
@@ -32,13 +33,13 @@ class Timing(Value):
     def frames(self, duration: float, seed: int = 0) -> Doubles:
         """The frame times of a run, in seconds, before a run's precision rounds them."""
         schedule = np.zeros(1, SCHEDULE)
-        schedule["duration"] = duration = _checks.number("duration", duration, _checks.SECONDS)
-        schedule["seed"] = _checks.integer("seed", seed, 0)
-        _checks.frame_limit(duration, self._mean())
+        schedule["duration"] = duration = checks.number("duration", duration, checks.SECONDS)
+        schedule["seed"] = checks.integer("seed", seed, 0)
+        checks.frame_limit(duration, self._mean())
         recorded = self.dt if isinstance(self, Recorded) else NO_SERIES
         if not recorded.size:
             schedule["timing"][0, : len(self._key())] = self._key()
-        float64 = _catalog.PRECISIONS["float64"].code
+        float64 = catalog.PRECISIONS["float64"].code
         scenario = Scenario(precision=float64, timing=self._code, recorded_dt=recorded)
         frames = _core.frame_times(scenario, schedule)
         if not frames.size:
@@ -63,7 +64,7 @@ class Unsteady(Timing):
     high: float
 
     def __post_init__(self) -> None:
-        self._check(low=_checks.SECONDS, high=_checks.SECONDS)
+        self._check(low=checks.SECONDS, high=checks.SECONDS)
         if self.low > self.high:
             raise ValueError(f"Unsteady's low must not be above its high, as it is in {self}")
 
@@ -88,7 +89,7 @@ class Hitch(Timing):
     length: float = 0.1
 
     def __post_init__(self) -> None:
-        self._check(dt=_checks.SECONDS, every=_checks.SECONDS, length=_checks.SECONDS)
+        self._check(dt=checks.SECONDS, every=checks.SECONDS, length=checks.SECONDS)
         if self.every < max(self.dt, self.length):
             raise ValueError(
                 f"Hitch's every must be at least its dt ({self.dt:g}) and its length "
@@ -111,7 +112,7 @@ class VSync(Timing):
     miss: float = 0.05
 
     def __post_init__(self) -> None:
-        self._check(refresh=_checks.RATE, miss=_checks.SHARE)
+        self._check(refresh=checks.RATE, miss=checks.SHARE)
 
     def _mean(self) -> float:
         return (1 + self.miss) / self.refresh
@@ -176,8 +177,8 @@ class Recorded(Timing, Recording):
         def __init__(self, dt: ArrayLike) -> None: ...
 
     def __post_init__(self) -> None:
-        dt = _checks.series("Recorded's dt", self.dt, _checks.SECONDS_OR_ZERO)
-        if dt.max() < _checks.FLOAT32_TINY:
+        dt = checks.series("Recorded's dt", self.dt, checks.SECONDS_OR_ZERO)
+        if dt.max() < checks.FLOAT32_TINY:
             raise ValueError("Recorded's dt has no length: at least one frame must be above 0")
         object.__setattr__(self, "dt", dt)
 

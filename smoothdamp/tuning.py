@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _checks
-from ._catalog import SMOOTHERS
-from ._checks import Bounds
-from ._custom import AnySmoother
-from ._follow import follow
+from ._base import checks
+from ._base.catalog import SMOOTHERS
+from ._base.checks import Bounds
+from ._smoothers.custom import AnySmoother
+from ._smoothers.follow import follow
 
 __all__ = [
     "arrival_time",
@@ -41,11 +41,11 @@ _SMOOTH_TIMES_TO_SETTLE = 30
 _FEWEST_FRAMES = 100
 _MOST_FRAMES_IN_A_SMOOTH_TIME = 100_000
 
-_COORDINATE = Bounds("a number in float32's range", -_checks.FLOAT32_MAX, _checks.FLOAT32_MAX)
+_COORDINATE = Bounds("a number in float32's range", -checks.FLOAT32_MAX, checks.FLOAT32_MAX)
 _BOUNDS = {
-    "smooth_time": _checks.SECONDS_OR_ZERO,
-    "time": _checks.SECONDS_OR_ZERO,
-    "dt": _checks.SECONDS,
+    "smooth_time": checks.SECONDS_OR_ZERO,
+    "time": checks.SECONDS_OR_ZERO,
+    "dt": checks.SECONDS,
     "within": Bounds("a share above 0 and below 1", math.ulp(0), math.nextafter(1, 0)),
     "factor": Bounds("a share above 0, and at most 1", math.ulp(0), 1),
     "rate": Bounds("above 0 (inf for no smoothing)", math.ulp(0), math.inf),
@@ -188,7 +188,7 @@ def stall_distance(
     precision
         ``"float32"`` or ``"mono"``.
     """
-    precision = _checks.choice("precision", precision, ("float32", "mono"))
+    precision = checks.choice("precision", precision, ("float32", "mono"))
 
     def approach(smooth_time: float, dt: float, target: float) -> float:
         path = np.full(_frames_to_settle(smooth_time, dt), target, np.float32)
@@ -200,7 +200,7 @@ def stall_distance(
 
 def _smooth_times_to_arrive(within: NDArray[Any], smoother: object) -> Any:
     decay = -np.log(within)
-    if _checks.choice("smoother", smoother, SMOOTHERS) in _WITHOUT_MOMENTUM:
+    if checks.choice("smoother", smoother, SMOOTHERS) in _WITHOUT_MOMENTUM:
         return decay
     # A spring has (1 + k) exp(-k) of its way left after k / 2 smooth times. Newton's method solves
     # that for k, from a bound above it that is near enough for five rounds to reach the last digit.
@@ -235,10 +235,10 @@ def _checked(**arguments: ArrayLike) -> list[NDArray[np.float64]]:
     """The arguments as arrays that are in their bounds and broadcast together."""
     arrays = {}
     for name, value in arguments.items():
-        if shape := _checks.real_array(name, value).shape:
-            numbers = _checks.series(name, np.ravel(value), _BOUNDS[name]).reshape(shape)
+        if shape := checks.real_array(name, value).shape:
+            numbers = checks.series(name, np.ravel(value), _BOUNDS[name]).reshape(shape)
         else:
-            numbers = np.array(_checks.number(name, value, _BOUNDS[name]))
+            numbers = np.array(checks.number(name, value, _BOUNDS[name]))
         arrays[name] = numbers + 0.0  # -0 becomes 0, whose inverse is not -inf
     try:
         np.broadcast_shapes(*(array.shape for array in arrays.values()))

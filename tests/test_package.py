@@ -66,3 +66,8 @@ def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
     last_line = run_python("import smoothdamp", "-S", "-E", cwd=tmp_path).stderr.splitlines()[-1]
     assert last_line.startswith("ImportError")
     assert "pip install -e ." in last_line
+
+
+def test_no_module_shares_a_functions_name():
+    functions = {name for name in sd.__all__ if callable(getattr(sd, name))}
+    assert not functions & {path.stem for path in Path(sd.__file__).parent.iterdir()}

@@ -8,9 +8,9 @@ from typing import Any
 
 import smoothdamp as sd
 
-from .. import _checks
-from .._catalog import PRECISIONS
-from .._custom import AnySmoother, checked_smoother
+from .._base import checks
+from .._base.catalog import PRECISIONS
+from .._smoothers.custom import AnySmoother, checked_smoother
 from . import parsing
 from .table import format_table
 
@@ -67,7 +67,7 @@ def _load(text: str) -> AnySmoother:
     functions = [key for key, value in names.items() if callable(value)]
     if not functions:
         raise ValueError(f"{file} has no functions")
-    return checked_smoother(names[_checks.choice(f"the function in {file}", name, functions)])
+    return checked_smoother(names[checks.choice(f"the function in {file}", name, functions)])
 
 
 def _verdicts(smoother: AnySmoother, narrowing: dict[str, Any]) -> tuple[str, list[str]]:

@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from .. import _checks, timing
+from .. import timing
+from .._base import checks
 from .._files.capture import read_frame_times
 from .._files.frames import UNITS
 from .parsing import given, numbers, option, refuse_together, repeatable, spelled
@@ -72,9 +73,9 @@ def read(options: argparse.Namespace, default_fps: str) -> tuple[dict[str, list[
             raise ValueError(f"{option(stray[0])} needs --timing {kind}")
     shape = defaults | {name: getattr(options, name) for name in defaults if name in used}
     if "spread" in shape:
-        _checks.number("--spread", shape["spread"], _checks.Bounds("from 0 to 0.99", 0, 0.99))
+        checks.number("--spread", shape["spread"], checks.Bounds("from 0 to 0.99", 0, 0.99))
     rates = given(options, "fps").get("fps") or numbers(default_fps)
-    settings["dt"] = [make(_checks.number("--fps", fps, _checks.RATE), **shape) for fps in rates]
+    settings["dt"] = [make(checks.number("--fps", fps, checks.RATE), **shape) for fps in rates]
     return settings, rates
 
 

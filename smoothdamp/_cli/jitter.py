@@ -16,7 +16,7 @@ import numpy as np
 
 import smoothdamp as sd
 
-from .. import _checks
+from .._base import checks
 from . import files
 from .table import format_table
 
@@ -112,7 +112,7 @@ def run(options: argparse.Namespace) -> int:
     known = signals | {str(name): log[name].to_numpy() for name in log.data_vars}
     names = [*(options.signals or []), *(options.pair or [])] or _motions(signals)
     found = {}
-    for name in dict.fromkeys(_checks.choice("a signal", name, known) for name in names):
+    for name in dict.fromkeys(checks.choice("a signal", name, known) for name in names):
         try:
             found[name] = sd.jitter.diagnose(time, known[name])
         except ValueError as error:

@@ -15,11 +15,11 @@ import numpy as np
 
 import smoothdamp as sd
 
-from .. import _checks
-from .._labels import describe
-from ..loop._arguments import CAMERA_LOOPS, INTERPOLATIONS
-from ..loop._measures import METRICS
-from ..loop._simulate import distance, milliseconds
+from .._base import checks
+from .._grid.coordinates import describe
+from ..loop._fixed_step.arguments import CAMERA_LOOPS, INTERPOLATIONS
+from ..loop._fixed_step.measures import METRICS
+from ..loop._fixed_step.simulate import distance, milliseconds
 from . import files, frames
 from .parsing import given, listing, numbers, option, refuse_together, repeatable, spelled
 from .results import draw_sweep, where
@@ -95,7 +95,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
-    drawn = tuple(_checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
+    drawn = tuple(checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
     entries, rates = _read(options)
     settings: dict[str, Any] = {
         name: listed if len(listed) > 1 else listed[0] for name, listed in entries.items()
@@ -125,7 +125,7 @@ def _read(options: argparse.Namespace) -> tuple[dict[str, list[Any]], list[float
     if physics := given(options, "physics_rate").get("physics_rate"):
         refuse_together(["physics_rate"], ["fixed_dt"] * ("fixed_dt" in entries))
         entries["fixed_dt"] = [
-            1 / _checks.number("--physics-rate", rate, _checks.RATE) for rate in physics
+            1 / checks.number("--physics-rate", rate, checks.RATE) for rate in physics
         ]
     clock = {name: getattr(options, name) for name in _CLOCK if getattr(options, name) is not None}
     modes = [*options.modes, *(options.interpolation or [])] or INTERPOLATIONS

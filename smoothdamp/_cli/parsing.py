@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from .. import _checks
-from .._labels import value_of
+from .._base import checks
+from .._grid.coordinates import value_of
 
 LONGEST_RANGE = 1_000_000
 
@@ -27,7 +27,7 @@ def numbers(text: str) -> list[float]:
         return [number for part in text.split(",") for number in _number_or_range(part)]
     except (ValueError, ArithmeticError):
         raise argparse.ArgumentTypeError(
-            f"{_checks.show(text)} is not a number, or a range such as 20:240 or 0.1:1:0.1"
+            f"{checks.show(text)} is not a number, or a range such as 20:240 or 0.1:1:0.1"
         ) from None
 
 
@@ -59,7 +59,7 @@ def spelled(example: str) -> Callable[[str], list[Any]]:
             return [value_of(text)]
         except LookupError as error:
             raise argparse.ArgumentTypeError(
-                f"{_checks.show(text)} is not a number or a value such as {example}"
+                f"{checks.show(text)} is not a number or a value such as {example}"
                 + (f": {error.__cause__}" if error.__cause__ else "")
             ) from None
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import smoothdamp as sd
 
-from .._labels import describe
+from .._grid.coordinates import describe
 from . import files
 
 if TYPE_CHECKING:

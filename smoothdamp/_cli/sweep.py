@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import smoothdamp as sd
 
-from .. import _checks
-from .._metrics import DEFAULT_METRICS, METRICS, read_metrics
+from .._base import checks
+from .._runs.metrics import DEFAULT_METRICS, METRICS, read_metrics
 from . import files, frames, parsing, scenario
 from .results import draw_sweep, where
 from .table import format_table
@@ -60,7 +60,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
-    threshold = _checks.number("--threshold", options.threshold, _checks.NOT_NEGATIVE)
+    threshold = checks.number("--threshold", options.threshold, checks.NOT_NEGATIVE)
     drawn = read_metrics(options.metric or list(_DIRECTIONS))
     entries, rates = scenario.read(options, _FPS)
     result = _measure(options, entries, rates, drawn)
@@ -93,7 +93,7 @@ def _measure(
     random = any(isinstance(dt, sd.timing.Unsteady | sd.timing.VSync) for dt in entries["dt"])
     if random:
         seeds = 20 if options.seeds is None else options.seeds
-        settings["seed"] = range(_checks.integer("--seeds", seeds, 1, _checks.MAX_RUNS))
+        settings["seed"] = range(checks.integer("--seeds", seeds, 1, checks.MAX_RUNS))
     elif options.seeds is not None:
         raise ValueError("--seeds needs a random timing: --timing unsteady or --timing vsync")
     result = sd.sweep(

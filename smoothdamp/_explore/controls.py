@@ -5,9 +5,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from .. import _checks
-from .._catalog import PRECISIONS, SMOOTHERS
-from .._settings import TARGETINGS
+from .._base import checks
+from .._base.catalog import PRECISIONS, SMOOTHERS
+from .._runs.settings import TARGETINGS
 from ..inputs import KeyCycle
 from ..timing import Hitch, Timing, Unsteady, VSync
 from .presets import START
@@ -138,7 +138,7 @@ class Controls:
             value = math.nan
         if math.isnan(value):
             raise ValueError(
-                f"{label} must be a number such as 0.5 or 1/60, not {_checks.show(text)}"
+                f"{label} must be a number such as 0.5 or 1/60, not {checks.show(text)}"
             )
         return value
 
@@ -164,7 +164,7 @@ class Controls:
 
     def clock(self, duration: float) -> dict[str, Any]:
         """The arguments that say when frames fall."""
-        dt = _checks.number("Delta Time", self.number("Delta Time"), _checks.SECONDS)
+        dt = checks.number("Delta Time", self.number("Delta Time"), checks.SECONDS)
         if duration / dt > MAX_FRAMES:
             raise ValueError(
                 f"{duration:g} s at a Delta Time of {dt:g} is {duration / dt:.3g} frames; "
@@ -178,8 +178,8 @@ class Controls:
 
     def _timing(self, kind: str, dt: float) -> float | Timing:
         if kind == "unsteady":
-            bounds = _checks.Bounds("a share from 0 to 0.99", 0, 0.99)
-            spread = _checks.number("Spread", self.number("Spread"), bounds)
+            bounds = checks.Bounds("a share from 0 to 0.99", 0, 0.99)
+            spread = checks.number("Spread", self.number("Spread"), bounds)
             return Unsteady(_tidy(dt * (1 - spread)), _tidy(dt * (1 + spread)))
         if kind == "hitch":
             return Hitch(dt, self.number("Hitch Every"), self.number("Hitch Length"))
@@ -193,13 +193,13 @@ class Controls:
         positive, negative, neutral, change_velocity = map(self.number, keys)
         return {
             **self.follower(self.fields["Smoothing"].value),
-            **self.clock(_checks.number("Time", self.number("Time"), _checks.SECONDS)),
+            **self.clock(checks.number("Time", self.number("Time"), checks.SECONDS)),
             "input": KeyCycle(positive, negative, neutral, change_velocity),
         }
 
     def width(self) -> float:
-        bounds = _checks.Bounds("from 0.1 to 20 points", 0.1, 20)
-        return _checks.number("Width", self.number("Width"), bounds)
+        bounds = checks.Bounds("from 0.1 to 20 points", 0.1, 20)
+        return checks.number("Width", self.number("Width"), bounds)
 
 
 def _tidy(number: float) -> float:

@@ -6,9 +6,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from .. import plot
-from .._simulate import simulate
-from .._source import call_of
-from .._trace import Trace
+from .._runs.simulate import simulate
+from .._runs.source import call_of
+from .._runs.trace import Trace
 from .controls import Controls, flowing, switch
 from .screen import Screen
 

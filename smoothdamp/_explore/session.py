@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .._scenario import Doubles
-from .._simulate import resume, simulate
-from .._trace import Trace
+from .._base.structs import Doubles
+from .._runs.simulate import resume, simulate
+from .._runs.trace import Trace
 from ..timing import Recorded
 
 MEMORY = 6.0  # seconds

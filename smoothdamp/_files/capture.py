@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from .. import _checks
+from .._base import checks
 from ..timing import Recorded, Source
 from . import cells, streams, tools
 from .frames import UNITS, Frames, Request, read_column
@@ -64,7 +64,7 @@ def read_frame_times(
     text = Text(path)
     frames = _read(text, request)
     if request.process is not None and frames.stream is None:
-        raise text.error(f"it names no processes, so process cannot be {_checks.show(process)}")
+        raise text.error(f"it names no processes, so process cannot be {checks.show(process)}")
 
     missing = np.isnan(frames.values)
     if missing.all():
@@ -74,13 +74,13 @@ def read_frame_times(
     elif missing.any():
         text.warn(f"skipped {missing.sum():,} of the frames, with no number for {frames.column}")
     dt = cells.to_seconds(frames.values, frames.unit)
-    if len(wrong := np.flatnonzero((dt < 0) | (dt > _checks.FLOAT32_MAX))):
+    if len(wrong := np.flatnonzero((dt < 0) | (dt > checks.FLOAT32_MAX))):
         raise text.error(
             f"frame {wrong[0]} has {frames.values[wrong[0]]:g} {frames.unit}, which is no length "
             "of time that a frame can have",
             None if frames.lines is None else frames.lines[wrong[0]],
         )
-    if np.nanmax(dt) < _checks.FLOAT32_TINY:
+    if np.nanmax(dt) < checks.FLOAT32_TINY:
         raise text.error("every frame time is 0")
     source = Source(
         text.path, frames.format, frames.stream, frames.column, frames.unit, frames.others
@@ -90,15 +90,15 @@ def read_frame_times(
 
 
 def _request(process: object, column: object, unit: object) -> Request:
-    if _checks.is_number(process):
-        process = str(_checks.integer("process", process, 0))
+    if checks.is_number(process):
+        process = str(checks.integer("process", process, 0))
     if process is not None and not (isinstance(process, str) and process.strip()):
-        raise TypeError(f"process must be a name or an id, not {_checks.show(process)}")
+        raise TypeError(f"process must be a name or an id, not {checks.show(process)}")
     if column is not None and not (isinstance(column, str) and column.strip()):
-        raise TypeError(f"column must be a column's name, not {_checks.show(column)}")
+        raise TypeError(f"column must be a column's name, not {checks.show(column)}")
     if unit in ("\N{MICRO SIGN}s", "\N{GREEK SMALL LETTER MU}s"):
         unit = "us"
-    return Request(process, column, None if unit is None else _checks.choice("unit", unit, UNITS))
+    return Request(process, column, None if unit is None else checks.choice("unit", unit, UNITS))
 
 
 def _is_known(table: Table) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._scenario import Doubles
+from .._base.structs import Doubles
 from .text import Lines, Text
 
 # Smaller files are read cell by cell, which is quick enough and rounds every digit correctly.

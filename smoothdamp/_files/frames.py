@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _checks
-from .._scenario import Doubles
+from .._base import checks
+from .._base.structs import Doubles
 from . import cells
 from .table import Table, find_table, heads_numbers, split
 from .text import Lines, Text, listed
@@ -48,7 +48,7 @@ def column_index(table: Table, name: str) -> int:
     index = table.index(name)
     if index is None:
         raise table.text.error(
-            f"there is no column {_checks.show(name)}, only {listed(table.names, 40)}", table.line
+            f"there is no column {checks.show(name)}, only {listed(table.names, 40)}", table.line
         )
     return index
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._scenario import Doubles
+from .._base.structs import Doubles
 from . import cells
 from .text import Lines, Text, listed
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import _checks
-from .._scenario import Doubles
+from .._base import checks
+from .._base.structs import Doubles
 from . import cells
 from .labelled import Shape, Signals, common_labels, read_labelled
 from .table import Table, find_table, heads_numbers
@@ -51,7 +51,7 @@ def read_log(path: str | os.PathLike[str], *, time: str | None = None) -> "xr.Da
     import xarray as xr
 
     if time is not None and not (isinstance(time, str) and time.strip()):
-        raise TypeError(f"time must be the name of a column or label, not {_checks.show(time)}")
+        raise TypeError(f"time must be the name of a column or label, not {checks.show(time)}")
     wanted = _TIME if time is None else re.escape(time.strip())
     clock = re.compile(rf"(?<![\w.])(?:{wanted})(?!\w)", re.IGNORECASE)
     text = Text(path)
@@ -98,7 +98,7 @@ def _is_timed(table: Table, clock: re.Pattern[str]) -> bool:
 
 
 def _no_time(text: Text, time: str | None, clock: re.Pattern[str]) -> ValueError:
-    missing = f"found no values against {'time or t' if time is None else _checks.show(time)}"
+    missing = f"found no values against {'time or t' if time is None else checks.show(time)}"
     table = find_table(text, lambda table: heads_numbers(table) or not table.sample(1))
     if table and (named := list(filter(clock.fullmatch, table.names))):
         return text.error(f"there are no plain numbers below {named[0]}", table.line)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _checks
-from .._scenario import Doubles
+from .._base import checks
+from .._base.structs import Doubles
 from . import cells
 from .frames import Frames, Request, column_index, frames_in
 from .table import Table
@@ -56,7 +56,7 @@ def _choose(
         fitting = [stream for stream in streams if not stream.is_desktop] or streams
     elif not (fitting := [stream for stream in streams if stream.answers_to(process)]):
         there = listed([str(stream) for stream in streams])
-        raise text.error(f"there is no process {_checks.show(process)}, only {there}")
+        raise text.error(f"there is no process {checks.show(process)}, only {there}")
     taken = (_longest_first(fitting) if longest else fitting)[0]
     if process is None and taken.is_desktop:
         text.warn(f"took {taken}, which is the Windows desktop: there is no game in the capture")

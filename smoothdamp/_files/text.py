@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
+from .._base import checks
 
 MAX_BYTES = 2_000_000_000
 
@@ -30,7 +30,7 @@ class Text:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, str | os.PathLike):
-            raise TypeError(f"path must be a file's name or a Path, not {_checks.show(path)}")
+            raise TypeError(f"path must be a file's name or a Path, not {checks.show(path)}")
         self.path = os.fspath(path)
         self._warnings: list[str] = []
         # A crash can leave a file padded with zeros.

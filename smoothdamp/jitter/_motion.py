@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _checks
+from .._base import checks
 from ._rounding import resolution
 
 Floats = NDArray[np.float64]
@@ -16,8 +16,8 @@ Flags = NDArray[np.bool_]
 LEAST_SAMPLES = 8
 _MOST_COMPONENTS = 16
 _BLOCK = 16384  # frames; their arrays fit in the cache
-_RANGE = _checks.Bounds(
-    "a finite number in float32's range", -_checks.FLOAT32_MAX, _checks.FLOAT32_MAX
+_RANGE = checks.Bounds(
+    "a finite number in float32's range", -checks.FLOAT32_MAX, checks.FLOAT32_MAX
 )
 
 
@@ -82,18 +82,18 @@ class Motion:
 
 def checked(time: ArrayLike, values: ArrayLike, name: str = "values") -> tuple[Floats, Floats]:
     """Copies of the time, and of the values with a row for each component."""
-    times = _checks.series("time", time, _RANGE)
-    shape = _checks.real_array(name, values).shape
+    times = checks.series("time", time, _RANGE)
+    shape = checks.real_array(name, values).shape
     if len(shape) not in (1, 2) or shape[0] != len(times):
         raise ValueError(
             f"{name} must have a number or a vector for each of the {len(times)} times, "
             f"as shape ({len(times)},) or ({len(times)}, 3), not {shape}"
         )
     if len(shape) == 1:
-        rows = _checks.series(name, values, _RANGE)[None]
+        rows = checks.series(name, values, _RANGE)[None]
     elif 1 <= shape[1] <= _MOST_COMPONENTS:
         columns = enumerate(np.asanyarray(values).T)
-        rows = np.array([_checks.series(f"{name}[:, {i}]", row, _RANGE) for i, row in columns])
+        rows = np.array([checks.series(f"{name}[:, {i}]", row, _RANGE) for i, row in columns])
     else:
         raise ValueError(f"{name} must have 1 to {_MOST_COMPONENTS} components, not {shape[1]}")
     if (backward := times[1:] < times[:-1]).any():

@@ -6,19 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._scenario import Doubles
-from .._values import Value
+from .._base import checks
+from .._base.structs import Doubles
+from .._base.values import Value
 from ..timing import Timing
 
 Counts = NDArray[np.int64]
 
 # 3 * (1/150) and 1/50 are one moment, though their floats may differ in the last bits.
 _ROUNDING = 1e-14
-_CAP = _checks.Bounds(
-    "a positive number of seconds (inf for no cap)", _checks.FLOAT32_TINY, math.inf
-)
-_SCALE = _checks.Bounds("a factor from 1e-6 to 1e6", 1e-6, 1e6)
+_CAP = checks.Bounds("a positive number of seconds (inf for no cap)", checks.FLOAT32_TINY, math.inf)
+_SCALE = checks.Bounds("a factor from 1e-6 to 1e6", 1e-6, 1e6)
 
 
 class Clock(Value):
@@ -46,9 +44,9 @@ class Clock(Value):
 
     def __post_init__(self) -> None:
         self._check(max_dt=_CAP, time_scale=_SCALE)
-        object.__setattr__(self, "late", _checks.flag("Clock's late", self.late))
+        object.__setattr__(self, "late", checks.flag("Clock's late", self.late))
         for name in ("average",) if self.max_substeps is None else ("average", "max_substeps"):
-            count = _checks.integer(f"Clock's {name}", getattr(self, name), 1, _checks.MAX_FRAMES)
+            count = checks.integer(f"Clock's {name}", getattr(self, name), 1, checks.MAX_FRAMES)
             object.__setattr__(self, name, count)
 
 
@@ -70,7 +68,7 @@ class Frames(NamedTuple):
 
 def checked_clock(clock: object) -> Clock:
     if not isinstance(clock, Clock):
-        raise TypeError(f"clock must be a loop.Clock(...), not {_checks.show(clock)}")
+        raise TypeError(f"clock must be a loop.Clock(...), not {checks.show(clock)}")
     return clock
 
 
@@ -78,7 +76,7 @@ def frames_of(
     dt: float | Timing, duration: float, seed: int, fixed_dt: float, clock: Clock
 ) -> Frames:
     """Checks every argument, and runs the clock."""
-    fixed_dt = _checks.number("fixed_dt", fixed_dt, _checks.SECONDS)
+    fixed_dt = checks.number("fixed_dt", fixed_dt, checks.SECONDS)
     return run_clock(measure(dt, duration, seed), fixed_dt, checked_clock(clock))
 
 
@@ -86,15 +84,15 @@ def measure(dt: object, duration: float, seed: int) -> Doubles:
     """The true frame times: as many as `sd.simulate` plays in `float64`."""
     if isinstance(dt, Timing):
         return dt.frames(duration, seed)
-    if not _checks.is_number(_checks.unboxed(dt)):
+    if not checks.is_number(checks.unboxed(dt)):
         raise TypeError(
             "dt must be a number of seconds, or a timing such as timing.Unsteady(low, high) or "
-            f"timing.Recorded(frame_times), not {_checks.show(dt)}"
+            f"timing.Recorded(frame_times), not {checks.show(dt)}"
         )
-    steady = _checks.number("dt", dt, _checks.SECONDS)
-    duration = _checks.number("duration", duration, _checks.SECONDS)
-    _checks.integer("seed", seed, 0)
-    _checks.frame_limit(duration, steady)
+    steady = checks.number("dt", dt, checks.SECONDS)
+    duration = checks.number("duration", duration, checks.SECONDS)
+    checks.integer("seed", seed, 0)
+    checks.frame_limit(duration, steady)
     if (count := round(duration / steady)) < 1:
         raise ValueError(
             f"a duration of {duration:g} leaves a run with no frames, since dt is {steady:g}: "
@@ -124,10 +122,10 @@ def run_clock(measured: Doubles, fixed_dt: float, clock: Clock) -> Frames:
 
 
 def check_step_count(seconds: float, fixed_dt: float) -> None:
-    if (count := seconds / fixed_dt) > _checks.MAX_FRAMES:
+    if (count := seconds / fixed_dt) > checks.MAX_FRAMES:
         raise ValueError(
             f"{seconds:g} s with a fixed_dt of {fixed_dt:g} is a run of {count:.3g} fixed steps; "
-            f"the limit is {_checks.MAX_FRAMES:,} (50 million)"
+            f"the limit is {checks.MAX_FRAMES:,} (50 million)"
         )
 
 

@@ -4,24 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
-from .._jobs import sample_function
-from .._scenario import Doubles
-from .._settings import Signal
+from .._base import checks
+from .._base.structs import Doubles
+from .._runs.jobs import sample_function
+from .._runs.settings import Signal
 from ..inputs import Jump, Samples, Sine
 
 CRUISING_SPEED = 10.0
 
 
 def checked_motion(motion: Any) -> Signal | None:
-    if _checks.is_number(motion):
-        return _checks.number("motion", motion)
+    if checks.is_number(motion):
+        return checks.number("motion", motion)
     if isinstance(motion, type):
         raise TypeError(f"motion is the class {motion.__name__}; call it: {motion.__name__}(...)")
     if not (motion is None or isinstance(motion, Jump | Sine | Samples) or callable(motion)):
         raise TypeError(
             "motion must be a function of an array of times, a number, or Jump, Sine or Samples "
-            f"from smoothdamp.inputs, not {_checks.show(motion)}"
+            f"from smoothdamp.inputs, not {checks.show(motion)}"
         )
     checked: Signal | None = motion
     return checked

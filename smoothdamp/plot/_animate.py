@@ -21,8 +21,8 @@ from matplotlib.patches import Circle
 from matplotlib.text import Text
 from PIL import Image
 
-from .. import _checks
-from .._trace import Trace
+from .._base import checks
+from .._runs.trace import Trace
 from ._canvas import Drawing, finish, labelled, panels, series_style
 
 _PICTURES_A_SECOND = 25  # a GIF counts in hundredths of a second, so 30 and 60 cannot be had
@@ -81,7 +81,7 @@ class Movie:
 
     def at(self, time: float) -> Drawing:
         """Move the drawing to what is on screen at `time` seconds, and return it."""
-        time = _checks.number("time", time, _checks.NOT_NEGATIVE)
+        time = checks.number("time", time, checks.NOT_NEGATIVE)
         for actor in self._actors.values():
             actor.show(time)
         first, *others = (actor.trace for actor in self._actors.values())
@@ -95,9 +95,9 @@ class Movie:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a looping GIF to `path`, which ends in ``.gif``."""
         if not isinstance(path, str | os.PathLike):
-            raise TypeError(f"path must be the name of a .gif file, not {_checks.show(path)}")
+            raise TypeError(f"path must be the name of a .gif file, not {checks.show(path)}")
         if Path(path).suffix.lower() != ".gif":
-            raise ValueError(f"path must end in .gif, not {_checks.show(os.fspath(path))}")
+            raise ValueError(f"path must end in .gif, not {checks.show(os.fspath(path))}")
         Path(path).write_bytes(self._gif)
 
     @functools.cached_property
@@ -172,7 +172,7 @@ def animate(
 
 
 def _times(duration: float, playback: object) -> list[float]:
-    rate = _checks.number("playback", playback, _checks.RATE)
+    rate = checks.number("playback", playback, checks.RATE)
     steps = duration / rate * _PICTURES_A_SECOND
     if steps > _MOST_PICTURES + 0.5:
         longest = _MOST_PICTURES / _PICTURES_A_SECOND
@@ -235,7 +235,7 @@ def _tracks(runs: dict[str, Trace], given: Axes | None) -> tuple[Axes, dict[str,
         readout = ax.text(1.01, lane, "", transform=ax.get_yaxis_transform(), va="center")
         actors[label] = _Actor(trace, (0, lane), *_cast(ax, lane), readout)
         for path in (trace.position[:1], trace.end_position, trace.previous_target, trace.target):
-            if (shown := path[np.abs(path) <= _checks.FLOAT32_MAX]).size:
+            if (shown := path[np.abs(path) <= checks.FLOAT32_MAX]).size:
                 ax.update_datalim([(shown.min(), lane), (shown.max(), lane)])
     ax.text(1.01, 0, "-0.00e+00", transform=ax.transAxes, alpha=0)  # room for any readout
     ax.autoscale_view()

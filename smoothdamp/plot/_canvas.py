@@ -9,9 +9,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import _checks
-from .._source import words_for
-from .._trace import Trace
+from .._base import checks
+from .._runs.source import words_for
+from .._runs.trace import Trace
 
 Traces = Sequence[Trace] | Mapping[str, Trace]
 
@@ -60,7 +60,7 @@ def panels(
         return list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
     given = list(np.ravel(np.array(ax, dtype=object)))
     if not all(isinstance(axes, Axes) for axes in given):
-        raise TypeError(f"ax must be matplotlib Axes, or a list of them, not {_checks.show(ax)}")
+        raise TypeError(f"ax must be matplotlib Axes, or a list of them, not {checks.show(ax)}")
     if len(given) != rows * columns:
         raise ValueError(f"this plot has {rows * columns} panels, but ax has {len(given)}")
     return given
@@ -84,7 +84,7 @@ def labelled(traces: Any) -> dict[str, Trace]:
     given = traces.values() if isinstance(traces, Mapping) else traces
     runs = [traces] if isinstance(traces, Trace) else list(given) if np.iterable(given) else []
     if not runs or not all(isinstance(run, Trace) for run in runs):
-        raise TypeError(f"traces must be a list or dict of Traces, not {_checks.show(traces)}")
+        raise TypeError(f"traces must be a list or dict of Traces, not {checks.show(traces)}")
     if isinstance(traces, Mapping):
         return dict(zip(map(str, traces), runs, strict=True))
 

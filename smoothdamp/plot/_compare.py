@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from .. import _checks
-from .._settings import is_list
-from .._trace import Trace
+from .._base import checks
+from .._runs.settings import is_list
+from .._runs.trace import Trace
 from ._canvas import Drawing, Traces, finish, labelled, legend_beside, panels, series_style
 from ._parting import Parting, find_parting
 from ._thinning import outline
@@ -66,9 +66,9 @@ def compare(
     if len(runs) < 2:
         raise ValueError("traces must hold at least two runs to compare, not one")
     asked = columns if is_list(columns) else [columns]
-    names = [_checks.choice("columns", name, _COLUMNS) for name in asked or [None]]
+    names = [checks.choice("columns", name, _COLUMNS) for name in asked or [None]]
     if tolerance is not None:
-        tolerance = _checks.number("tolerance", tolerance, _checks.NOT_NEGATIVE)
+        tolerance = checks.number("tolerance", tolerance, checks.NOT_NEGATIVE)
     first, *others = runs
     heights = [_range_of(runs.values(), _COLUMNS[name][0]) for name in names if name != "velocity"]
     visible = _VISIBLE * min(filter(None, heights), default=np.inf)

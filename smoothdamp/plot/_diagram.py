@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from .. import _checks
+from .._base import checks
 from ..loop import Report
 from ._canvas import Drawing, panels
 
@@ -41,10 +41,8 @@ def update_diagram(report: Report, frame: int | None = None, *, ax: Any = None) 
         Its arrows are named like ``"camera update 0"`` and ``"camera reads body 0"``.
     """
     if not isinstance(report, Report):
-        raise TypeError(
-            f"report must be a loop.Report, from Engine.run, not {_checks.show(report)}"
-        )
-    frame = _checks.integer(
+        raise TypeError(f"report must be a loop.Report, from Engine.run, not {checks.show(report)}")
+    frame = checks.integer(
         "frame", report._telling_frame() if frame is None else frame, 0, len(report.time) - 1
     )
     rows = report._log.order.rows

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 
-from .. import _checks
+from .._base import checks
 from ..timing import Recorded
 from ._canvas import Drawing, finish, panels, series_style
 from ._thinning import outline, sparse
@@ -26,7 +26,7 @@ def frame_times(recorded: Recorded, *, ax: Any = None) -> Drawing:
     Drawing
     """
     if not isinstance(recorded, Recorded):
-        raise TypeError(f"recorded must be a timing.Recorded, not {_checks.show(recorded)}")
+        raise TypeError(f"recorded must be a timing.Recorded, not {checks.show(recorded)}")
     summary, ms, time = recorded.summary(), recorded.dt * 1e3, np.cumsum(recorded.dt)
     course, ranks = panels(ax, 1, 2, (10, 3.8), sharey=True, width_ratios=(3, 1))
     line: dict[str, Any] = series_style(0) | {"linewidth": 1}

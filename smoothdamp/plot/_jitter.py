@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from .. import _checks
+from .._base import checks
 from ..jitter import Diagnosis
 from ._canvas import Drawing, finish, legend_beside, panels, series_style
 from ._thinning import outline, sparse
@@ -33,7 +33,7 @@ def jitter(diagnosis: Diagnosis | Mapping[str, Diagnosis], *, ax: Any = None) ->
     named = dict(diagnosis) if isinstance(diagnosis, Mapping) else {"value": diagnosis}
     if not named or not all(isinstance(found, Diagnosis) for found in named.values()):
         raise TypeError(
-            f"diagnosis must be a Diagnosis or a dict of them, not {_checks.show(diagnosis)}"
+            f"diagnosis must be a Diagnosis or a dict of them, not {checks.show(diagnosis)}"
         )
     time = next(iter(named.values())).time
     if not all(np.array_equal(found.time, time) for found in named.values()):

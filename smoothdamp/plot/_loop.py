@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.ticker import MaxNLocator
 
-from .. import _checks
-from ..loop._simulate import Simulation
+from .._base import checks
+from ..loop._fixed_step.simulate import Simulation
 from ._canvas import Drawing, finish, legend_beside, panels, series_style
 from ._thinning import outline, sparse
 
@@ -27,7 +27,7 @@ def fixed_step(run: Simulation, *, ax: Any = None) -> Drawing:
     Drawing
     """
     if not isinstance(run, Simulation):
-        raise TypeError(f"run must be what loop.simulate returned, not {_checks.show(run)}")
+        raise TypeError(f"run must be what loop.simulate returned, not {checks.show(run)}")
     axes = panels(ax, 4, 1, (9, 7.5), sharex=True, height_ratios=(3, 3, 3, 2))
     paths, error, screen, steps = axes
     body = series_style(0) | {"linewidth": 1.1}

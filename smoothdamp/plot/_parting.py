@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._trace import Trace
+from .._runs.trace import Trace
 
 
 class Parting(NamedTuple):

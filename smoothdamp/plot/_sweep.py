@@ -15,9 +15,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._labels import describe, scale_of
-from .._settings import is_list
+from .._base import checks
+from .._grid.coordinates import describe, scale_of
+from .._runs.settings import is_list
 from ._canvas import Drawing, finish, legend_beside, panels, series_style
 
 if TYPE_CHECKING:
@@ -61,12 +61,12 @@ def sweep(
     numeric = sorted((dim for dim in dims if scale_of(first, dim)), key=lambda dim: dim != "dt")
     if x is not None:
         along = {scale_of(first, dim) or dim: dim for dim in dims} | {dim: dim for dim in dims}
-        x = along[_checks.choice("x", x, along)]
+        x = along[checks.choice("x", x, along)]
     else:
         x = next(iter(numeric), "dt" if "dt" in dims else next(iter(dims), None))
     ys = [dim for dim in numeric if dim != x and x in numeric]
 
-    if _checks.choice("kind", kind or ("map" if ys else "lines"), ("lines", "map")) == "lines":
+    if checks.choice("kind", kind or ("map" if ys else "lines"), ("lines", "map")) == "lines":
         return _draw_lines(metrics, x, [dim for dim in dims if dim != x], ax)
     if x is None or not ys:
         raise ValueError(f"a map needs two numeric dimensions, and this sweep has {len(numeric)}")
@@ -80,12 +80,12 @@ def _metrics(result: Any, metric: Any) -> list[xr.DataArray]:
     if isinstance(result, xr.DataArray):
         result = result.to_dataset(name=result.name or "value")
     if not isinstance(result, xr.Dataset) or not result.data_vars:
-        raise TypeError(f"result must be what sweep returned, not {_checks.show(result)}")
+        raise TypeError(f"result must be what sweep returned, not {checks.show(result)}")
     known = [str(name) for name in result.data_vars]
     names = known[:1] if metric is None else metric if is_list(metric) else [metric]
     if len(names) == 0 or 0 in result.sizes.values():
         raise ValueError("there is nothing to draw: the metrics or the selection are empty")
-    return [result[_checks.choice("metric", name, known)].squeeze() for name in names]
+    return [result[checks.choice("metric", name, known)].squeeze() for name in names]
 
 
 def _each(values: xr.DataArray, dims: list[str], most: int) -> Iterator[tuple[str, xr.DataArray]]:

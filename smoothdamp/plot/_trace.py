@@ -9,8 +9,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._trace import Row, Trace
+from .._base import checks
+from .._runs.trace import Row, Trace
 from ._canvas import Drawing, finish, legend_beside, panels
 from ._thinning import outline, sparse, stretches
 
@@ -70,11 +70,11 @@ def trace(
     ax
         Where to draw.
     """
-    switches = {name: _checks.flag(name, on) for name, on in locals().items() if name in _LINES}
+    switches = {name: checks.flag(name, on) for name, on in locals().items() if name in _LINES}
     if not isinstance(trace, Trace):
-        raise TypeError(f"trace must be what simulate returned, not {_checks.show(trace)}")
-    width = _checks.number("width", width, _checks.Bounds("from 0.01 to 100 points", 0.01, 100))
-    marks = _checks.flag("marks", marks)
+        raise TypeError(f"trace must be what simulate returned, not {checks.show(trace)}")
+    width = checks.number("width", width, checks.Bounds("from 0.01 to 100 points", 0.01, 100))
+    marks = checks.flag("marks", marks)
     row = None if inspect is None else trace.inspect(inspect)
     (axes,) = panels(ax, 1, 1, (9, 4.2))
 

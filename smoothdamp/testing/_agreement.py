@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._catalog import PRECISIONS
-from .._custom import AnySmoother
-from .._state import Step
+from .._base.catalog import PRECISIONS
+from .._smoothers.custom import AnySmoother
+from .._smoothers.step import Step
 from ._states import Ranges, State, call_for, draw_state, step
 
 States = NDArray[np.float64]  # a State to a row

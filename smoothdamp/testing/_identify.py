@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks
-from .._catalog import PRECISIONS, SMOOTHERS, find_precision
-from .._custom import AnySmoother, checked_smoother
-from .._source import name_of
-from .._state import Step
+from .._base import checks
+from .._base.catalog import PRECISIONS, SMOOTHERS, find_precision
+from .._runs.source import name_of
+from .._smoothers.custom import AnySmoother, checked_smoother
+from .._smoothers.step import Step
 from ._agreement import (
     WITHOUT_MOMENTUM,
     Answers,
@@ -132,11 +132,9 @@ def identify_rows(
         How many significant digits were printed, if not all that a number has.
     """
     columns = {name: value for name, value in locals().items() if value is not None}
-    digits = None if digits is None else _checks.integer("digits", columns.pop("digits"), 3, 17)
+    digits = None if digits is None else checks.integer("digits", columns.pop("digits"), 3, 17)
     period = (
-        None
-        if period is None
-        else _checks.number("period", columns.pop("period"), _checks.POSITIVE)
+        None if period is None else checks.number("period", columns.pop("period"), checks.POSITIVE)
     )
     table = _table(columns)
     states = np.stack([table.get(name, table["target"]) for name in State._fields], axis=1)
@@ -168,9 +166,7 @@ def identify_rows(
 
 
 def _table(columns: dict[str, Any]) -> dict[str, States]:
-    arrays = {
-        name: _checks.real_array(name, value).astype(float) for name, value in columns.items()
-    }
+    arrays = {name: checks.real_array(name, value).astype(float) for name, value in columns.items()}
     lengths = {array.shape for array in arrays.values()} - {()}
     if len(lengths) > 1 or any(len(shape) > 1 or shape == (0,) for shape in lengths):
         listed = ", ".join(f"{name} {array.shape}" for name, array in arrays.items() if array.ndim)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .. import _checks
-from .._catalog import find_precision, find_smoother
-from .._custom import AnySmoother, checked_smoother
-from .._source import name_of
+from .._base import checks
+from .._base.catalog import find_precision, find_smoother
+from .._runs.source import name_of
+from .._smoothers.custom import AnySmoother, checked_smoother
 from ._agreement import Flags, Reference, States, answers, corpus, tell_difference
 from ._states import State, complexity, simplest
 
@@ -47,8 +47,8 @@ def assert_matches(
     """
     __tracebackhide__ = True
     function, precision = checked_smoother(function), find_precision(precision).name
-    ulps = _checks.number("ulps", ulps, _checks.NOT_NEGATIVE)
-    period = None if period is None else _checks.number("period", period, _checks.POSITIVE)
+    ulps = checks.number("ulps", ulps, checks.NOT_NEGATIVE)
+    period = None if period is None else checks.number("period", period, checks.POSITIVE)
     reference = Reference(find_smoother(smoother).name, precision, period, ulps, precision)
 
     def differs(states: States | State) -> Flags:

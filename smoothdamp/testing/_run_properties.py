@@ -7,19 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .._simulate import simulate
-from .._source import call_of
-from .._trace import Trace
+from .._runs.simulate import simulate
+from .._runs.source import call_of
+from .._runs.trace import Trace
 from ..timing import Unsteady
-from ._runs import (
-    Run,
-    arguments_of,
-    draw_run,
-    draw_steady,
-    draw_still,
-    rounded_up,
-    simplest_run,
-)
+from ._runs import Run, arguments_of, draw_run, draw_steady, draw_still, rounded_up, simplest_run
 from ._scope import Scope, pick
 from ._search import Fault, Property, blame
 

@@ -6,21 +6,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _checks, _custom
-from .._catalog import find_precision
-from .._settings import is_list
+from .._base import checks
+from .._base.catalog import find_precision
+from .._runs.settings import is_list
+from .._smoothers import custom
 from ._states import Ranges, State, draw_between, draw_state, has_limit
 
 Span = float | tuple[float, float]
 Pair = tuple[float, float]
 
 # Wide enough for any game, and narrow enough that no product of them leaves float32's range.
-_SIZE = _checks.Bounds("a number from 1e-6 to 1e9", 1e-6, 1e9)
+_SIZE = checks.Bounds("a number from 1e-6 to 1e9", 1e-6, 1e9)
 _NO_LIMIT = (math.inf, math.inf)
 
 
 class Scope(NamedTuple):
-    smoother: _custom.AnySmoother
+    smoother: custom.AnySmoother
     precision: str
     ranges: Ranges
     max_speed: Pair | None  # None: with a limit from `ranges`, and without one
@@ -79,15 +80,15 @@ def _pair(name: str, value: Any, default: Pair) -> Pair:
         return default
     ends = value if is_list(value) else (value, value)
     if len(ends) != 2:
-        raise ValueError(f"{name} must be a number or (low, high), not {_checks.show(value)}")
-    low, high = (_checks.number(name, end, _SIZE) for end in ends)
+        raise ValueError(f"{name} must be a number or (low, high), not {checks.show(value)}")
+    low, high = (checks.number(name, end, _SIZE) for end in ends)
     if low > high:
-        raise ValueError(f"{name} must be (low, high) in that order, not {_checks.show(value)}")
+        raise ValueError(f"{name} must be (low, high) in that order, not {checks.show(value)}")
     return low, high
 
 
 def read_scope(
-    smoother: _custom.AnySmoother = "exact",
+    smoother: custom.AnySmoother = "exact",
     *,
     smooth_time: Span | None = None,
     max_speed: Span | None = None,
@@ -99,21 +100,21 @@ def read_scope(
     tolerance: float | None = None,
     seed: int = 0,
 ) -> Scope:
-    smoother = _custom.checked_smoother(smoother)
+    smoother = custom.checked_smoother(smoother)
     usual = Ranges()
     if period is not None:
-        period = _checks.number("period", period, _SIZE)
-    scale = (period or usual.scale) if scale is None else _checks.number("scale", scale, _SIZE)
+        period = checks.number("period", period, _SIZE)
+    scale = (period or usual.scale) if scale is None else checks.number("scale", scale, _SIZE)
     if tolerance is not None:
-        tolerance = _checks.number("tolerance", tolerance, _checks.NOT_NEGATIVE)
+        tolerance = checks.number("tolerance", tolerance, checks.NOT_NEGATIVE)
 
     limits = (scale / 20, scale * 10)
     given: Pair | None = None if has_limit(smoother) else _NO_LIMIT
-    if _checks.is_number(max_speed) and max_speed == math.inf:
+    if checks.is_number(max_speed) and max_speed == math.inf:
         given = _NO_LIMIT
     elif max_speed is not None:
         given = limits = _pair("max_speed", max_speed, limits)
-        _custom.check_limit(smoother, limits)
+        custom.check_limit(smoother, limits)
 
     smooth_times = _pair("smooth_time", smooth_time, usual.smooth_time)
     return Scope(
@@ -123,5 +124,5 @@ def read_scope(
         given,
         _pair("speed", speed, (scale / 20, scale * 2)),
         tolerance,
-        _checks.integer("seed", seed, 0),
+        checks.integer("seed", seed, 0),
     )

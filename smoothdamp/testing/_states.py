@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._catalog import SMOOTHERS
-from .._custom import AnySmoother, uses_previous
-from .._kernels import smooth_damp, smooth_damp_angle
-from .._source import source_of
-from .._state import Step
+from .._base.catalog import SMOOTHERS
+from .._runs.source import source_of
+from .._smoothers.custom import AnySmoother, uses_previous
+from .._smoothers.step import Step
+from .._smoothers.steps import smooth_damp, smooth_damp_angle
 
 
 class State(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._state import Step
+from .._smoothers.step import Step
 from ._search import Fault, Property, blame
 from ._states import State, call_for, simplest, step
 

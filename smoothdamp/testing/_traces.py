@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _checks
-from .._trace import COLUMNS, Trace
+from .._base import checks
+from .._runs.trace import COLUMNS, Trace
 
 
 @np.errstate(invalid="ignore")
@@ -27,8 +27,8 @@ def assert_traces_close(
         ``float_precision="round_trip"``.
     """
     __tracebackhide__ = True
-    rtol = _checks.number("rtol", rtol, _checks.NOT_NEGATIVE)
-    atol = _checks.number("atol", atol, _checks.NOT_NEGATIVE)
+    rtol = checks.number("rtol", rtol, checks.NOT_NEGATIVE)
+    atol = checks.number("atol", atol, checks.NOT_NEGATIVE)
     found, wanted = _columns("actual", actual), _columns("expected", expected)
     if not (names := [name for name in found if name in wanted]):
         raise ValueError(f"actual has {', '.join(found)}, and expected none of those columns")
@@ -64,9 +64,9 @@ def assert_traces_close(
 def _columns(name: str, table: Any) -> dict[str, NDArray[Any]]:
     source = vars(table) if isinstance(table, Trace) else table
     known = [c for c in COLUMNS if c != "guard" and hasattr(source, "keys") and c in source]
-    columns = {column: _checks.real_array(f"{name}'s {column}", source[column]) for column in known}
+    columns = {column: checks.real_array(f"{name}'s {column}", source[column]) for column in known}
     if len({column.shape for column in columns.values()}) != 1 or columns[known[0]].ndim != 1:
         raise TypeError(
-            f"{name} must be a Trace, or a table of its columns, not {_checks.show(table)}"
+            f"{name} must be a Trace, or a table of its columns, not {checks.show(table)}"
         )
     return columns

@@ -6,7 +6,7 @@ Their parameters narrow them as they do the checks: see `assert_symmetric`.
 from random import Random
 from typing import Any
 
-from .. import _checks
+from .._base import checks
 from ..timing import Hitch, Recorded, Timing, Unsteady, VSync
 from ._hypothesis import st
 from ._runs import arguments_of, draw_run
@@ -39,7 +39,7 @@ def timings(*, fps: Span = (20, 240), pauses: bool = False) -> st.SearchStrategy
 
     Every frame is within `fps`, except that with `pauses` some have a dt of 0.
     """
-    rates, paused = read_scope(fps=fps).ranges.fps, _checks.flag("pauses", pauses)
+    rates, paused = read_scope(fps=fps).ranges.fps, checks.flag("pauses", pauses)
     return _RANDOMS.map(lambda random: _draw_timing(random, rates, paused))
 
 

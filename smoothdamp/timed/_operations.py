@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks, _kernels
-from .._custom import AnySmoother
-from .._state import Step
+from .._base import checks
+from .._smoothers import steps
+from .._smoothers.custom import AnySmoother
+from .._smoothers.step import Step
 from ._value import Timed, same_time, value_at
 
 
 def _require_timed(**values: object) -> None:
     for name, value in values.items():
         if not isinstance(value, Timed):
-            raise TypeError(f"{name} must be a Timed, not {_checks.show(value)}")
+            raise TypeError(f"{name} must be a Timed, not {checks.show(value)}")
 
 
 def _in_order(a: Timed, b: Timed) -> tuple[Timed, Timed]:
@@ -34,11 +35,11 @@ def velocity(a: Timed, b: Timed) -> Timed:
 def interpolate(a: Timed, b: Timed, time: float, *, extrapolate: bool = False) -> Timed:
     """The value at `time` on the line through two samples; outside them only if you ask."""
     earlier, later = _in_order(a, b)
-    time = _checks.number("time", time)
+    time = checks.number("time", time)
     if nearby := [sample for sample in (later, earlier) if same_time(sample.time, time)]:
         if nearby[0].time == time or same_time(earlier.time, later.time):
             return Timed(nearby[0].value, time)
-    elif not (_checks.flag("extrapolate", extrapolate) or earlier.time < time < later.time):
+    elif not (checks.flag("extrapolate", extrapolate) or earlier.time < time < later.time):
         raise ValueError(
             f"time must be between the samples, from {earlier.time:.12g} to {later.time:.12g} s, "
             f"not {time:.12g}: pass extrapolate=True to guess beyond them"
@@ -66,7 +67,7 @@ def smooth_damp(
     later: the end of the frame. Both results are stamped with that end.
     """
     _require_timed(current=current)
-    end = current.time + _checks.number("dt", dt, _checks.NOT_NEGATIVE)
+    end = current.time + checks.number("dt", dt, checks.NOT_NEGATIVE)
     start = {
         name: value_at(current.time, value, "smooth_damp", ("current", name))
         for name, value in (("velocity", velocity), ("previous_target", previous_target))
@@ -75,9 +76,9 @@ def smooth_damp(
     options: dict[str, Any] = {"dt": dt, "smoother": smoother, "precision": precision} | start
     options |= {"smooth_time": smooth_time, "max_speed": max_speed}
     if period is not None:
-        step = _kernels.smooth_damp_angle(current.value, aim, period=period, **options)
+        step = steps.smooth_damp_angle(current.value, aim, period=period, **options)
     elif np.ndim(current.value):
-        step = _kernels.smooth_damp_vector(current.value, aim, **options)
+        step = steps.smooth_damp_vector(current.value, aim, **options)
     else:
-        step = _kernels.smooth_damp(current.value, aim, **options)
+        step = steps.smooth_damp(current.value, aim, **options)
     return Step(Timed(step.position, end), Timed(step.velocity, end))

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike
 
-from .. import _checks
-from .._state import in_short
+from .._base import checks
+from .._smoothers.step import in_short
 
 # Told of every override, by whoever runs the code that makes it: (the old value, the new, why).
 override_listener: contextvars.ContextVar[Callable[["Timed", "Timed", str], None] | None] = (
@@ -75,24 +75,24 @@ class Timed(NDArrayOperatorsMixin):
     def __init__(self, value: ArrayLike, time: float) -> None:
         if isinstance(value, Timed):
             raise TypeError(f"value is {value} already: to change its time, use override")
-        if not _checks.is_number(value):
-            array = _checks.real_array("value", value).copy()
+        if not checks.is_number(value):
+            array = checks.real_array("value", value).copy()
             array.flags.writeable = False
             value = array[()] if array.ndim == 0 else array
         object.__setattr__(self, "value", value)
-        object.__setattr__(self, "time", _checks.number("time", time))
+        object.__setattr__(self, "time", checks.number("time", time))
 
     def integrate(self, rate: "Timed | ArrayLike", dt: float) -> "Timed":
         """The value `dt` seconds later, at a rate that must be from this value's time."""
-        dt = _checks.number("dt", dt, _checks.NOT_NEGATIVE)
+        dt = checks.number("dt", dt, checks.NOT_NEGATIVE)
         bare = value_at(self.time, rate, "integrate", ("the value", "the rate"))
-        bare = bare if _checks.is_number(bare) else _checks.real_array("rate", bare)
+        bare = bare if checks.is_number(bare) else checks.real_array("rate", bare)
         return Timed(self.value + bare * dt, self.time + dt)
 
     def override(self, time: float, reason: str) -> "Timed":
         """The same value, declared to hold at another time. A game loop reports the reason."""
         if not isinstance(reason, str) or not reason.strip():
-            raise ValueError(f"reason must say why the time may change, not {_checks.show(reason)}")
+            raise ValueError(f"reason must say why the time may change, not {checks.show(reason)}")
         moved = Timed(self.value, time)
         if listener := override_listener.get():
             listener(self, moved, reason)
@@ -157,7 +157,7 @@ class Timed(NDArrayOperatorsMixin):
 
 
 def _is_numeric(other: object) -> bool:
-    return _checks.is_number(other) or isinstance(other, Timed | np.ndarray | list | tuple)
+    return checks.is_number(other) or isinstance(other, Timed | np.ndarray | list | tuple)
 
 
 def _refuse(function: str) -> NoReturn:

@@ -9,7 +9,7 @@ import pytest
 
 import smoothdamp as sd
 from smoothdamp.testing import assert_matches, identify, identify_rows
-from tests.test_custom import unity_port
+from tests.smoothers.test_custom import unity_port
 
 STEPS = pd.read_csv(Path(__file__).parents[1] / "data" / "steps.csv")
 

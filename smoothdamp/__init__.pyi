@@ -1,0 +1,39 @@
+# The public names. Type checkers read this file, and so does lazy_loader in __init__.py.
+from . import inputs, jitter, loop, plot, timed, timing, tuning
+from ._base.catalog import backends, smoothers
+from ._explore import explore
+from ._files.capture import read_frame_times
+from ._files.log import read_log
+from ._runs.replay import replay
+from ._runs.simulate import simulate
+from ._runs.sweep import sweep
+from ._runs.trace import Trace
+from ._smoothers.follow import follow
+from ._smoothers.step import Step
+from ._smoothers.steps import smooth_damp, smooth_damp_angle, smooth_damp_vector
+
+__version__: str
+
+__all__ = [
+    "Step",
+    "Trace",
+    "backends",
+    "explore",
+    "follow",
+    "inputs",
+    "jitter",
+    "loop",
+    "plot",
+    "read_frame_times",
+    "read_log",
+    "replay",
+    "simulate",
+    "smooth_damp",
+    "smooth_damp_angle",
+    "smooth_damp_vector",
+    "smoothers",
+    "sweep",
+    "timed",
+    "timing",
+    "tuning",
+]

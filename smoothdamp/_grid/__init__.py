@@ -1,0 +1,1 @@
+"""What every kind of sweep shares: its arguments, coordinates, workers and dataset."""

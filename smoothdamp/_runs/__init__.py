@@ -1,0 +1,1 @@
+"""Runs of the core's scenario: simulate, sweep and replay."""

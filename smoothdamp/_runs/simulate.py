@@ -1,0 +1,102 @@
+"""One run, with every frame kept."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._base import checks
+from .._smoothers.custom import AnySmoother
+from ..inputs import KeyCycle
+from ..timing import Timing
+from .jobs import plan
+from .settings import NAMES, Signal, is_list, read_settings
+from .trace import Trace
+
+_INSTEAD_OF_A_LIST = {
+    "dt": "for a sequence of frame times pass timing.Recorded(dt), and for many rates use sweep",
+    "input": "for a sequence of inputs pass inputs.Samples(time, values), or else use sweep",
+    "target": "for a path pass inputs.Samples(time, values), or else use follow or sweep",
+}
+
+
+def simulate(
+    smoother: AnySmoother = "unity",
+    *,
+    input: Signal | KeyCycle | None = None,
+    targeting: str | None = None,
+    speed: float | None = None,
+    target: Signal | None = None,
+    dt: float | Timing = 1 / 60,
+    duration: float | None = None,
+    smooth_time: float = 1.0,
+    max_speed: float = math.inf,
+    position: float | None = None,
+    velocity: float = 0.0,
+    period: float | None = None,
+    precision: str = "float32",
+    seed: int = 0,
+) -> Trace:
+    """Play one run of a smoother, frame by frame, as the engine would.
+
+    The target is either steered by `input`, `targeting` and `speed`, or given by `target`.
+
+    Parameters
+    ----------
+    smoother
+        One of `smoothers()`, or your own ``f(current, target, velocity, smooth_time, max_speed,
+        dt)`` that returns ``(position, velocity)``. Parameters with these names may come in any
+        order, and one named `previous_target` gets that too. A ctypes function or Numba cfunc is
+        called straight from C.
+    input
+        A number, a value from `inputs`, or a function of an array of times. ``KeyCycle()`` if
+        left out.
+    targeting
+        ``"relative"`` (the default) puts the target at ``position + input * speed``;
+        ``"absolute"`` moves it by ``input * speed * dt``.
+    speed
+        What the input is multiplied by. 2 if left out.
+    target
+        The target itself, in any form that `input` takes but keys. ``target=1`` is a step response.
+    dt
+        The frame time in seconds, or a value from `timing`.
+    duration
+        In seconds. If left out: one key cycle, the span of the samples, or else 4.
+    smooth_time, max_speed, precision
+        As in `smooth_damp`.
+    position, velocity
+        The state at the start. The position is 0 if left out, or a sampled target's first value.
+    period
+        A full turn, such as 360. It makes the run an angle's.
+    seed
+        Chooses the frame times of a random timing.
+    """
+    return _play(dict(locals()))
+
+
+def resume(trace: Trace, **changes: Any) -> Trace:
+    """A run that starts where `trace` ended, for one who steers it live. Its clock starts anew."""
+    state = {"position": float(trace.end_position[-1]), "velocity": float(trace.end_velocity[-1])}
+    arguments = dict.fromkeys(NAMES) | trace.settings | state | changes
+    return _play(arguments, first_target=float(trace.target[-1]))
+
+
+@np.errstate(all="ignore")  # a user's smoother meets inf and NaN as the engine does: in silence
+def _play(arguments: dict[str, Any], first_target: float | None = None) -> Trace:
+    for name, value in arguments.items():
+        if is_list(value):
+            advice = _INSTEAD_OF_A_LIST.get(name, "to try several, use sweep")
+            raise TypeError(f"{name} must be one value, not {checks.show(value)}: {advice}")
+
+    settings = read_settings(arguments)
+    (job,) = plan(settings)
+    schedule, follower = job.schedules(), job.followers()
+    if first_target is not None:
+        follower["target"] = first_target
+    used: dict[str, Any] = {
+        name: entries.item() if isinstance(entries, np.ndarray) else entries[0]
+        for name, (_, entries, _) in settings.items()
+    }
+    used |= {"duration": schedule["duration"].item(), "position": follower["position"].item()}
+    return Trace._from_core(used, _core.trace(job.scenario(), schedule, follower))

@@ -1,0 +1,77 @@
+"""Settings as text: a call to paste, or a few words for a label."""
+
+import functools
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from .._base import checks
+from .._base.values import Value, source
+from ..inputs import Samples
+from .settings import DEFAULT_DURATION, STEERING
+
+_DEFAULTS = STEERING | {
+    "precision": "float32",
+    "dt": 1 / 60,
+    "smooth_time": 1.0,
+    "max_speed": math.inf,
+    "velocity": 0.0,
+    "period": None,
+    "seed": 0,
+}
+
+
+def name_of(value: Any) -> str:
+    """A smoother's or function's name, or any other value as it prints."""
+    if isinstance(value, functools.partial) and not hasattr(value, "__name__"):
+        bound = [f"{name}={checks.show(item)}" for name, item in value.keywords.items()]
+        parts = [name_of(value.func), *map(checks.show, value.args), *bound]
+        return f"partial({', '.join(parts)})"
+    return str(getattr(value, "__name__", type(value).__name__) if callable(value) else value)
+
+
+def changed(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings of a run, but for the smoother and those that `simulate` would choose itself."""
+    target = settings.get("target")
+    implied = {
+        "duration": getattr(settings.get("input", target), "duration", DEFAULT_DURATION),
+        "position": target.values[0] if isinstance(target, Samples) else 0.0,
+    }
+    defaults = _DEFAULTS | implied
+    return {
+        name: value
+        for name, value in settings.items()
+        if name != "smoother" and (name not in defaults or value != defaults[name])
+    }
+
+
+def _whole_rate(dt: Any) -> int | None:
+    rate = round(1 / dt) if isinstance(dt, float) and dt > 1e-6 else 0
+    return rate if rate > 2 and 1 / rate == dt else None
+
+
+def source_of(name: str, value: Any) -> str:
+    if isinstance(value, Value):
+        return f"sd.{type(value).__module__.rpartition('.')[2]}.{value!r}"
+    if name == "dt" and (rate := _whole_rate(value)):
+        return f"1 / {rate}"
+    return name_of(value) if callable(value) else source(value)
+
+
+def call_of(settings: Mapping[str, Any]) -> str:
+    """The call to `simulate` that makes a run."""
+    keywords = (f"{name}={source_of(name, value)}" for name, value in changed(settings).items())
+    return f"sd.simulate({', '.join([source_of('smoother', settings['smoother']), *keywords])})"
+
+
+def with_short_numbers(label: str) -> str:
+    return re.sub(r"\d+\.\d{7,}", lambda long: f"{float(long[0]):.5g}", label)
+
+
+def words_for(name: str, value: Any) -> str:
+    if name == "dt" and isinstance(value, float | int):
+        return f"{_whole_rate(value)} fps" if _whole_rate(value) else f"dt {value:.5g}"
+    if name in ("smoother", "precision", "targeting", "dt") or isinstance(value, Value):
+        return with_short_numbers(name_of(value))
+    return f"{name} {value:g}" if isinstance(value, float) else f"{name} {name_of(value)}"

@@ -1,0 +1,181 @@
+"""The record of one run."""
+
+import dataclasses
+import functools
+import numbers
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._base import checks
+from .source import changed, name_of, words_for
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..plot import Drawing
+
+Floats = NDArray[np.floating[Any]]
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Trace:
+    """One run: a read-only array for each column, with a row for each frame.
+
+    Attributes
+    ----------
+    settings
+        The arguments that made it, defaults filled in: ``simulate(**trace.settings)`` repeats it.
+    time, dt, input
+        The frame's start, its length, and the input during it.
+    position, velocity
+        The state before the frame's step.
+    previous_target, target
+        The target before and after the frame updated it.
+    distance
+        ``target - position``. It mixes two moments, so look for shake in `gap`.
+    end_time, end_position, end_velocity
+        What is on screen after the step.
+    gap
+        ``target - end_position``. For an angle, both this and `distance` go the short way round.
+    guard
+        Whether the smoother's guard against overshoot fired.
+    """
+
+    settings: dict[str, Any]
+    time: NDArray[np.float64]
+    dt: Floats
+    input: Floats
+    position: Floats
+    velocity: Floats
+    previous_target: Floats
+    target: Floats
+    distance: Floats
+    end_time: NDArray[np.float64]
+    end_position: Floats
+    end_velocity: Floats
+    gap: Floats
+    guard: NDArray[np.bool_]
+
+    @classmethod
+    def _from_core(cls, settings: dict[str, Any], columns: dict[str, NDArray[Any]]) -> "Trace":
+        """The core keeps a state once; the columns before and after a step are two views of it."""
+        for column in columns.values():
+            column.flags.writeable = False
+        for before, after, name in (
+            ("time", "end_time", "time"),
+            ("position", "end_position", "position"),
+            ("velocity", "end_velocity", "velocity"),
+            ("previous_target", "target", "target"),
+        ):
+            columns[before], columns[after] = columns[name][:-1], columns[name][1:]
+        return cls(settings, **columns)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """NumPy's copies and pickles come back writeable."""
+        for value in state.values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+        vars(self).update(state)
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    @functools.cached_property
+    def stops(self) -> NDArray[np.intp]:
+        """i + 1 for each frame i that took a velocity that was not 0 to 0."""
+        stops = np.flatnonzero((self.velocity != 0) & (self.end_velocity == 0)) + 1
+        stops.flags.writeable = False
+        return stops
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A copy of the columns, indexed by frame."""
+        import pandas as pd
+
+        columns = {name: getattr(self, name) for name in COLUMNS}
+        return pd.DataFrame(columns).rename_axis("frame")
+
+    def inspect(self, at: float) -> "Row":
+        """One row: that of a frame if `at` is an int, or of a time in seconds if it is a float."""
+        at = checks.unboxed(at)
+        if isinstance(at, numbers.Integral):
+            frame = checks.integer("the frame to inspect", at, -len(self), len(self) - 1) % len(
+                self
+            )
+        else:
+            # The last frame may end a little before the duration.
+            end = max(float(self.end_time[-1]), self.settings["duration"])
+            within = checks.Bounds(f"a frame (int) or a time (float) from 0 to {end:g} s", 0, end)
+            # Rounded frame times put a frame's start a hair after the time that one would type.
+            time = checks.number("the moment to inspect", at, within) * (1 + 1e-7)
+            frame = int(np.searchsorted(self.time, time, side="right")) - 1
+        return Row({"frame": frame} | {name: getattr(self, name)[frame] for name in COLUMNS})
+
+    def plot(self, **options: Any) -> "Drawing":
+        """Draw the run. `plot.trace` has the options."""
+        from .. import plot
+
+        return plot.trace(self, **options)
+
+    @np.errstate(all="ignore")
+    def _overshoots(self) -> Floats:
+        """How far each step ends outside the span from position to target; negative is downward."""
+        moved, past = self.end_position - self.position, -self.gap
+        outside: Floats = np.clip(0, np.minimum(moved, past), np.maximum(moved, past))
+        return outside
+
+    def _title(self) -> str:
+        shown = {"dt": self.settings["dt"]} | changed(self.settings)
+        words = (words_for(name, value) for name, value in shown.items())
+        return ", ".join([name_of(self.settings["smoother"]), *words])
+
+    def __repr__(self) -> str:
+        overshoots = self._overshoots()
+        up, down = (np.clip(sign * overshoots, 0, None).sum(dtype=float) for sign in (1, -1))
+        stops = ", ".join(map(str, self.stops[:8])) or "none"
+        lines = {
+            "frames": f"{len(self):,} in {self.end_time[-1]:.4g} s",
+            "stops": stops + f", ... ({len(self.stops):,} in all)" * (len(self.stops) > 8),
+            "overshoot": f"{up + 0:.4g} up, {down + 0:.4g} down",
+            "peak speed": f"{np.abs(self.end_velocity).max():.4g}",
+            "ends at": f"{self.end_position[-1]:.6g}, {abs(self.gap[-1]):.4g} from the target",
+        }
+        if (broken := np.isnan(self.end_position) | np.isnan(self.end_velocity)).any():
+            lines["NaN"] = f"first after frame {broken.argmax()}"
+        return f"Trace of {self._title()}\n" + aligned(lines)
+
+
+COLUMNS = tuple(field.name for field in dataclasses.fields(Trace))[1:]
+
+
+class Row(Mapping[str, Any]):
+    """One frame of a trace: ``row["gap"]``, or ``row.gap``."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.__dict__.update(values)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.__dict__[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.__dict__)
+
+    def __len__(self) -> int:
+        return len(self.__dict__)
+
+    def __repr__(self) -> str:
+        text = {
+            name: f"{value:.7g}" if "time" in name else str(value) for name, value in self.items()
+        }
+        return f"Frame {text.pop('frame')}\n" + aligned(text)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+def aligned(lines: dict[str, str]) -> str:
+    width = max(map(len, lines))
+    return "\n".join(f"  {name:<{width}}  {text}" for name, text in lines.items())

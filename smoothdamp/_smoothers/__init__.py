@@ -1,0 +1,1 @@
+"""Smoothers, built in or the user's own, and the functions that step them."""

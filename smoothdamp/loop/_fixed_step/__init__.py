@@ -1,0 +1,1 @@
+"""The simulator of a camera behind a rigid body, which computes whole runs at once."""

@@ -1,0 +1,42 @@
+// What the two programs here share. They drive the core without Python, as an emulator needs.
+#pragma once
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../../../csrc/core/smoothdamp.h"
+#include "../../../csrc/core/strict_math.h"
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+#define NAME(step, prepare, vector_form, traits) #step,
+static const char *const smoother_names[] = {SD_SMOOTHERS(NAME)};
+static const char *const precision_names[] = {"float32", "mono", "float64"};
+
+static inline void require(bool condition, const char *what)
+{
+    if (!condition) {
+        fprintf(stderr, "needed: %s\n", what);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static inline const sd_backend *backend_called(const char *name)
+{
+    for (int rank = 0;; rank++) {
+        const sd_backend *backend = sd_usable_backend(rank);
+        require(backend, "a back end that this machine can run");
+        if (strcmp(backend->name, name) == 0) {
+            return backend;
+        }
+    }
+}
+
+static inline bool never_stop(void *context, int64_t frames)
+{
+    (void)context;
+    (void)frames;
+    return true;
+}

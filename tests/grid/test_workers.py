@@ -1,0 +1,199 @@
+"""How a sweep's work is shared out, reported and stopped."""
+
+import multiprocessing
+import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import smoothdamp as sd
+from smoothdamp._grid import progress as progress_module
+from smoothdamp.inputs import KeyCycle, Samples
+from smoothdamp.timing import Recorded, Unsteady
+from tests import twin
+from tests.helpers import assert_same_sweep, run_python
+
+# Each has enough frames to be cut into several parts.
+GRIDS = {
+    "both halves long": {
+        "smoother": ["gems", "unity"],
+        "dt": np.random.default_rng(0).uniform(1 / 240, 1 / 20, 201),
+        "smooth_time": np.linspace(0.05, 2, 131),
+    },
+    "mixed kinds": {
+        "input": [KeyCycle(), np.sin, Samples([0, 1, 3], [0, 1, -1])],
+        "dt": [Unsteady(0.004, 0.02), 0.01, Recorded([0.01, 0.02])],
+        "seed": range(150),
+        "speed": range(1, 14),
+    },
+}
+
+
+@pytest.fixture(scope="module", params=GRIDS)
+def case(request):
+    grid = GRIDS[request.param] | {"metrics": twin.METRICS}
+    return grid, sd.sweep(**grid, threads=1)
+
+
+@pytest.fixture(scope="module")
+def processes():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        yield pool
+
+
+@pytest.mark.parametrize("threads", [None, 2, 5])
+def test_any_number_of_threads_gives_the_same_bits(case, threads):
+    grid, expected = case
+    assert_same_sweep(sd.sweep(**grid, threads=threads), expected)
+
+
+def test_a_thread_pool_gives_the_same_bits(case):
+    grid, expected = case
+    with ThreadPoolExecutor(3) as pool:
+        assert_same_sweep(sd.sweep(**grid, executor=pool), expected)
+
+
+def test_a_process_pool_gives_the_same_bits(case, processes):
+    grid, expected = case
+    assert_same_sweep(sd.sweep(**grid, executor=processes), expected)
+
+
+def test_the_work_runs_on_the_executor_which_is_left_open():
+    callers = set()
+
+    def target(time):
+        callers.add(threading.current_thread())
+        return time
+
+    with ThreadPoolExecutor(1) as pool:
+        sd.sweep(target=target, executor=pool)
+        assert callers == {pool.submit(threading.current_thread).result()}
+
+
+@pytest.mark.parametrize("name", ["dt", "smooth_time"])
+def test_a_list_too_long_for_one_call_lands_in_the_right_cells(name):
+    values = np.random.default_rng(0).uniform(0.02, 0.2, 70_000)
+    whole = sd.sweep(target=1, duration=0.3, **{name: values})
+    sample = sd.sweep(target=1, duration=0.3, **{name: values[::-97]})
+    assert_same_sweep(whole.isel({name: slice(None, None, -97)}), sample)
+
+
+def test_an_error_on_a_thread_reaches_the_caller_and_no_thread_is_left():
+    def broken(time):
+        raise ZeroDivisionError
+
+    before = set(threading.enumerate())
+    with pytest.raises(ZeroDivisionError):
+        sd.sweep(**GRIDS["both halves long"], input=[1, broken], threads=2)
+    assert set(threading.enumerate()) <= before
+
+
+# ---- Progress ----
+
+
+def test_a_progress_bar_counts_every_run(capsys):
+    sd.sweep(["gems", "unity"], dt=[0.01, 0.02, 0.05], progress=True)
+    printed = capsys.readouterr()
+    assert "6/6" in printed.err
+    assert printed.out == ""
+
+
+@pytest.mark.parametrize(
+    ("progress", "watcher", "patience", "shown"),
+    [
+        (None, "terminal", 0, True),
+        (None, "notebook", 0, True),
+        (None, "terminal", 1000, False),
+        (None, "nobody", 0, False),
+        (False, "terminal", 0, False),
+    ],
+)
+def test_by_default_only_long_work_that_someone_watches_has_a_bar(
+    capsys, monkeypatch, progress, watcher, patience, shown
+):
+    monkeypatch.setattr(progress_module, "_PATIENCE", patience)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: watcher == "terminal")
+    monkeypatch.setattr(progress_module, "_in_notebook", lambda: watcher == "notebook")
+    monkeypatch.setitem(sys.modules, "ipywidgets", None)  # so that a notebook's bar is text
+    sd.sweep(progress=progress)
+    assert ("sweep" in capsys.readouterr().err) == shown
+
+
+NOTEBOOK_OR_NOT = """
+from ipykernel.inprocess.manager import InProcessKernelManager
+from smoothdamp._grid.progress import _in_notebook
+
+assert not _in_notebook()
+InProcessKernelManager().start_kernel()
+assert _in_notebook()
+"""
+
+
+def test_a_notebook_takes_a_running_kernel_and_not_just_its_import(tmp_path):
+    finished = run_python(NOTEBOOK_OR_NOT, IPYTHONDIR=str(tmp_path))
+    assert finished.returncode == 0, finished.stderr
+
+
+# ---- Ctrl-C ----
+
+# Python runs a signal's handler once when a call to C returns, however many signals came. So a
+# handler that runs twice at one instruction shows that the call was listening, with no need for a
+# clock. The signals come from a thread, which shows that the call had let go of the GIL.
+INTERRUPTED = """
+    import signal, threading, time
+    import numpy as np
+    import smoothdamp as sd
+
+    places = set()
+
+    def on_ctrl_c(number, frame):
+        place = frame.f_code, frame.f_lasti
+        if place in places:
+            signal.signal(signal.SIGINT, lambda number, frame: None)
+            raise KeyboardInterrupt
+        places.add(place)
+
+    def press_ctrl_c():
+        while True:
+            time.sleep(0.03)
+            signal.raise_signal(signal.SIGINT)
+
+    call = sd.{function}
+    signal.signal(signal.SIGINT, on_ctrl_c)
+    threading.Thread(target=press_ctrl_c, daemon=True).start()
+    try:
+        call({arguments})
+    except KeyboardInterrupt:
+        print("interrupted", flush=True)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+"""
+SLOW_STEP = "3, 0, 1, 1, dt=0.1, smoother='exact', previous_target=0"
+HOURS_OF_WORK = "smooth_time=np.linspace(0.1, 1, 200_000), duration=800_000"
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments"),
+    [
+        ("simulate", "duration=800_000"),
+        ("follow", "np.broadcast_to(np.float32(1), 100_000_000), 1, dt=0.02"),
+        ("smooth_damp", f"np.broadcast_to(np.float32(0), 100_000_000), {SLOW_STEP}"),
+        ("smooth_damp", f"np.broadcast_to(0, 100_000_000), {SLOW_STEP}"),
+        ("smooth_damp_vector", f"np.broadcast_to(np.float32(0), (50_000_000, 2)), {SLOW_STEP}"),
+        ("sweep", f"{HOURS_OF_WORK}, threads=1"),
+        ("sweep", f"{HOURS_OF_WORK}, threads=2"),
+    ],
+    ids=[
+        "simulate",
+        "follow",
+        "steps",
+        "steps with a cast",
+        "vectors",
+        "sweep",
+        "sweep on threads",
+    ],
+)
+def test_ctrl_c_stops_a_long_call(function, arguments):
+    finished = run_python(INTERRUPTED.format(function=function, arguments=arguments))
+    assert finished.stdout == "interrupted\n", finished.stderr
