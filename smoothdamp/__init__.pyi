@@ -1,6 +1,6 @@
 # The public names. Type checkers read this file, and so does lazy_loader in __init__.py.
 from . import inputs, jitter, loop, plot, timed, timing, tuning
-from ._base.catalog import backends, smoothers
+from ._base.precisions import backends
 from ._explore import explore
 from ._files.capture import read_frame_times
 from ._files.log import read_log
@@ -8,6 +8,7 @@ from ._runs.replay import replay
 from ._runs.simulate import simulate
 from ._runs.sweep import sweep
 from ._runs.trace import Trace
+from ._smoothers.built_in import smoothers
 from ._smoothers.follow import follow
 from ._smoothers.step import Step
 from ._smoothers.steps import smooth_damp, smooth_damp_angle, smooth_damp_vector

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._base import catalog, checks
+from ._base import checks, precisions
 from ._base.structs import NO_SERIES, SCHEDULE, Doubles, Scenario
 from ._base.values import Recording, Value
 
@@ -39,7 +39,7 @@ class Timing(Value):
         recorded = self.dt if isinstance(self, Recorded) else NO_SERIES
         if not recorded.size:
             schedule["timing"][0, : len(self._key())] = self._key()
-        float64 = catalog.PRECISIONS["float64"].code
+        float64 = precisions.PRECISIONS["float64"].code
         scenario = Scenario(precision=float64, timing=self._code, recorded_dt=recorded)
         frames = _core.frame_times(scenario, schedule)
         if not frames.size:

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._base import checks
-from ._base.catalog import SMOOTHERS
 from ._base.checks import Bounds
-from ._smoothers.custom import AnySmoother
+from ._smoothers.built_in import SMOOTHERS
 from ._smoothers.follow import follow
+from ._smoothers.smoother import AnySmoother
 
 __all__ = [
     "arrival_time",

@@ -1,6 +1,7 @@
 """What inputs and timings share: they are immutable, compare by value, and print as a call."""
 
 import dataclasses
+import functools
 import hashlib
 import math
 from typing import Any, ClassVar, dataclass_transform
@@ -19,6 +20,15 @@ def source(value: object) -> str:
     if isinstance(value, float) and math.isinf(value):
         return f"float('{value}')"
     return repr(value)
+
+
+def name_of(value: Any) -> str:
+    """A smoother's or function's name, or any other value as it prints."""
+    if isinstance(value, functools.partial) and not hasattr(value, "__name__"):
+        bound = [f"{name}={checks.show(item)}" for name, item in value.keywords.items()]
+        parts = [name_of(value.func), *map(checks.show, value.args), *bound]
+        return f"partial({', '.join(parts)})"
+    return str(getattr(value, "__name__", type(value).__name__) if callable(value) else value)
 
 
 @dataclass_transform(frozen_default=True)

@@ -9,8 +9,9 @@ from typing import Any
 import smoothdamp as sd
 
 from .._base import checks
-from .._base.catalog import PRECISIONS
-from .._smoothers.custom import AnySmoother, checked_smoother
+from .._base.precisions import PRECISIONS
+from .._smoothers.resolve import resolve
+from .._smoothers.smoother import AnySmoother
 from . import parsing
 from .table import format_table
 
@@ -57,7 +58,7 @@ def _load(text: str) -> AnySmoother:
     if text.endswith(".py"):
         raise ValueError(f"name the function too, as in {text}:smooth_damp")
     if not colon:
-        return checked_smoother(text)
+        return resolve(text).source
     if not Path(file).is_file():
         raise ValueError(f"{file!r} is not a file")
     try:
@@ -67,7 +68,7 @@ def _load(text: str) -> AnySmoother:
     functions = [key for key, value in names.items() if callable(value)]
     if not functions:
         raise ValueError(f"{file} has no functions")
-    return checked_smoother(names[checks.choice(f"the function in {file}", name, functions)])
+    return resolve(names[checks.choice(f"the function in {file}", name, functions)]).source
 
 
 def _verdicts(smoother: AnySmoother, narrowing: dict[str, Any]) -> tuple[str, list[str]]:

@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from .. import inputs
-from .._base.catalog import PRECISIONS
+from .._base.precisions import PRECISIONS
 from . import frames
 from .parsing import LONGEST_RANGE, given, numbers, option, refuse_together, repeatable, spelled
 

@@ -6,8 +6,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from .._base import checks
-from .._base.catalog import PRECISIONS, SMOOTHERS
+from .._base.precisions import PRECISIONS
 from .._runs.settings import TARGETINGS
+from .._smoothers.built_in import SMOOTHERS
 from ..inputs import KeyCycle
 from ..timing import Hitch, Timing, Unsteady, VSync
 from .presets import START

@@ -6,8 +6,8 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.lines import Line2D
 
-from .._base.catalog import SMOOTHERS
 from .._runs.simulate import simulate
+from .._smoothers.built_in import SMOOTHERS
 from ..plot._canvas import finish, series_style
 from ..timing import Timing
 from .controls import Controls, flowing, switch

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from .. import inputs, timing
 from .._base import checks
-from .._base.catalog import SMOOTHERS
-from .._base.values import Recording, Value
+from .._base.values import Recording, Value, name_of
 from .._runs.jobs import Job
 from .._runs.settings import Setting
-from .._runs.source import name_of, with_short_numbers
+from .._runs.source import with_short_numbers
+from .._smoothers.built_in import SMOOTHERS
+from .._smoothers.smoother import Smoother
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -84,7 +85,7 @@ def _names(entries: list[Any]) -> list[str]:
     """A function goes by its name, numbered if another function or a built-in value has it."""
     names: list[str] = []
     namesakes: dict[str, list[Any]] = collections.defaultdict(list)
-    for entry in entries:
+    for entry in (e.source if isinstance(e, Smoother) else e for e in entries):
         if not callable(entry):
             names.append(str(entry))
             continue

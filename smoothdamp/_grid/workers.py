@@ -113,7 +113,8 @@ def _play(
     }
     metrics = tuple(results[name].reshape(-1) if name in results else None for name in METRICS)
     schedules, followers = job.schedules(offsets), job.followers(offsets)
-    _core.sweep(job.scenario(), schedules, followers, tolerance, metrics, poll)
+    with job.scenario(many_runs=True) as scenario:
+        _core.sweep(scenario, schedules, followers, tolerance, metrics, poll)
 
 
 def _as_completed(

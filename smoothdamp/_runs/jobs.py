@@ -1,5 +1,6 @@
 """Turns settings into calls to the core."""
 
+import contextlib
 import dataclasses
 import functools
 import itertools
@@ -12,9 +13,9 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._base import checks
-from .._base.catalog import PRECISIONS
+from .._base.precisions import PRECISIONS
+from .._base.space import ANGLE, LINE
 from .._base.structs import FOLLOWER, SCHEDULE, Doubles, Scenario
-from .._smoothers import custom
 from ..inputs import Samples
 from ..timing import Recorded
 from .settings import TARGETINGS, Group, Setting
@@ -75,17 +76,22 @@ class Job:
 
     @property
     def calls_python(self) -> bool:
-        return _is_function(self.signal.kind) or custom.is_python(self.groups["smoother"].kind)
+        return _is_function(self.signal.kind) or self.groups["smoother"].kind.calls_python
 
     # ---- For the core ----
 
-    def scenario(self) -> Scenario:
+    @contextlib.contextmanager
+    def scenario(self, *, many_runs: bool) -> Iterator[Scenario]:
+        smoother, precision = self.groups["smoother"].kind, self.groups["precision"].kind
+        space = LINE if self.groups["period"].kind is None else ANGLE
+        with smoother.scenario(space, PRECISIONS[precision], many_runs=many_runs) as scenario:
+            yield self._with_timing_and_signal(scenario)
+
+    def _with_timing_and_signal(self, scenario: Scenario) -> Scenario:
         kinds = {name: group.kind for name, group in self.groups.items()}
         timing, signal = kinds["dt"], self.signal.kind
-        scenario = custom.scenario_of(kinds["smoother"])._replace(
-            precision=PRECISIONS[kinds["precision"]].code,
+        scenario = scenario._replace(
             targeting=TARGETINGS[kinds["targeting"]] if "input" in kinds else _core.GIVEN,
-            angle=kinds["period"] is not None,
             timing=_core.STEADY if timing is float else timing._code,
         )
         if isinstance(timing, Recorded):
@@ -155,9 +161,7 @@ def plan(settings: dict[str, Setting]) -> list[Job]:
     combinations = itertools.product(*(setting.groups for setting in settings.values()))
     jobs = [Job(dict(zip(settings, groups, strict=True))) for groups in combinations]
     for job in jobs:
-        custom.check_limit(
-            job.groups["smoother"].kind, job.groups["max_speed"].columns["max_speed"]
-        )
+        job.groups["smoother"].kind.check_limit(job.groups["max_speed"].columns["max_speed"])
         if job.dtype is np.float32:
             _check_float32_range(job)
         _check_length(job)

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from .._base import checks
-from .._base.catalog import SMOOTHERS
 from .._grid.coordinates import value_of
+from .._smoothers.built_in import SMOOTHERS
 from .settings import NAMES, STEERING
 from .simulate import simulate
 from .trace import Trace

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from .._base import checks
-from .._base.catalog import find_precision
+from .._base.precisions import find_precision
 from .._base.structs import Doubles
 from .._base.values import Recording, Value
-from .._smoothers import custom
+from .._smoothers.resolve import resolve
 from ..inputs import Jump, KeyCycle, Samples, Sine
 from ..timing import Timing
 
@@ -40,7 +40,7 @@ _BOUNDS = {
 }
 _OPTIONAL = ("duration", "position", "period")
 _NAMED: dict[str, Callable[[object], Any]] = {
-    "smoother": custom.checked_smoother,
+    "smoother": resolve,
     "precision": lambda name: find_precision(name).name,
     "targeting": lambda name: checks.choice("targeting", name, TARGETINGS),
 }

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import _core
 from .._base import checks
-from .._smoothers.custom import AnySmoother
+from .._smoothers.smoother import AnySmoother
 from ..inputs import KeyCycle
 from ..timing import Timing
 from .jobs import plan
@@ -99,4 +99,6 @@ def _play(arguments: dict[str, Any], first_target: float | None = None) -> Trace
         for name, (_, entries, _) in settings.items()
     }
     used |= {"duration": schedule["duration"].item(), "position": follower["position"].item()}
-    return Trace._from_core(used, _core.trace(job.scenario(), schedule, follower))
+    used["smoother"] = used["smoother"].source
+    with job.scenario(many_runs=False) as scenario:
+        return Trace._from_core(used, _core.trace(scenario, schedule, follower))

@@ -1,13 +1,11 @@
 """Settings as text: a call to paste, or a few words for a label."""
 
-import functools
 import math
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from .._base import checks
-from .._base.values import Value, source
+from .._base.values import Value, name_of, source
 from ..inputs import Samples
 from .settings import DEFAULT_DURATION, STEERING
 
@@ -20,15 +18,6 @@ _DEFAULTS = STEERING | {
     "period": None,
     "seed": 0,
 }
-
-
-def name_of(value: Any) -> str:
-    """A smoother's or function's name, or any other value as it prints."""
-    if isinstance(value, functools.partial) and not hasattr(value, "__name__"):
-        bound = [f"{name}={checks.show(item)}" for name, item in value.keywords.items()]
-        parts = [name_of(value.func), *map(checks.show, value.args), *bound]
-        return f"partial({', '.join(parts)})"
-    return str(getattr(value, "__name__", type(value).__name__) if callable(value) else value)
 
 
 def changed(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from .._base import checks
 from .._grid import workers
 from .._grid.coordinates import coordinates
 from .._grid.progress import Progress
-from .._smoothers.custom import AnySmoother, refuse_compiled
+from .._smoothers.smoother import AnySmoother
 from ..inputs import KeyCycle
 from ..timing import Timing
 from .jobs import plan
@@ -89,7 +89,8 @@ def sweep(
     if executor is None:
         parts = workers.play_locally(jobs, tolerance, results, threads)
     else:
-        refuse_compiled(settings["smoother"].entries)
+        for entry in settings["smoother"].entries:
+            entry.check_executor()
         parts = workers.play_on(_as_executor(executor), jobs, tolerance, results)
     frames = sum(job.frames for job in jobs)
     bar = Progress(math.prod(sizes.values()), progress)

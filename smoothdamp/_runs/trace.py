@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base import checks
-from .source import changed, name_of, words_for
+from .._base.values import name_of
+from .source import changed, words_for
 
 if TYPE_CHECKING:
     import pandas as pd

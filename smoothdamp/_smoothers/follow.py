@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from .._base import checks
-from .._base.catalog import find_precision
+from .._base.precisions import find_precision
+from .._base.space import ANGLE, LINE
 from .._base.structs import FOLLOWER
-from . import custom
+from .resolve import resolve
+from .smoother import AnySmoother
 from .step import Step
 
 _RUNS_AT_ONCE = 1 << 14  # bounds the table of followers
@@ -22,7 +24,7 @@ def follow(
     max_speed: ArrayLike = math.inf,
     *,
     dt: ArrayLike,
-    smoother: custom.AnySmoother = "unity",
+    smoother: AnySmoother = "unity",
     precision: str = "float32",
     position: ArrayLike | None = None,
     velocity: ArrayLike = 0.0,
@@ -47,8 +49,8 @@ def follow(
     Step
         ``position[..., i]`` and ``velocity[..., i]`` after the step toward ``target[..., i]``.
     """
-    smoother = custom.checked_smoother(smoother)
-    custom.check_limit(smoother, max_speed)
+    smoother = resolve(smoother)
+    smoother.check_limit(max_speed)
     optional = {"position": position, "period": period}
     per_run = {"smooth_time": smooth_time, "max_speed": max_speed, "velocity": velocity}
     per_run |= {name: value for name, value in optional.items() if value is not None}
@@ -57,7 +59,7 @@ def follow(
 
 @np.errstate(all="ignore")
 def play_paths(
-    smoother: custom.AnySmoother, precision: str, frames: dict[str, Any], runs: dict[str, Any]
+    smoother: AnySmoother, precision: str, frames: dict[str, Any], runs: dict[str, Any]
 ) -> Step:
     """`frames` has the target and dt. `runs` has fields of FOLLOWER, which start on the target."""
     arithmetic = find_precision(precision)
@@ -75,15 +77,14 @@ def play_paths(
     }
     columns = dict.fromkeys(("position", "target"), paths[0][:, 0]) | columns
 
-    scenario = custom.scenario_of(smoother)._replace(
-        precision=arithmetic.code, angle="period" in runs
-    )
-    for first in range(0, len(paths[0]), _RUNS_AT_ONCE):
-        these = slice(first, first + _RUNS_AT_ONCE)
-        followers = np.zeros(len(paths[0][these]), FOLLOWER)
-        for name, column in columns.items():
-            followers[name] = column[these]
-        _core.follow(scenario, followers, *(path[these] for path in paths))
+    space, many_runs = ANGLE if "period" in runs else LINE, len(paths[0]) > 1
+    with resolve(smoother).scenario(space, arithmetic, many_runs=many_runs) as scenario:
+        for first in range(0, len(paths[0]), _RUNS_AT_ONCE):
+            these = slice(first, first + _RUNS_AT_ONCE)
+            followers = np.zeros(len(paths[0][these]), FOLLOWER)
+            for name, column in columns.items():
+                followers[name] = column[these]
+            _core.follow(scenario, followers, *(path[these] for path in paths))
     return result
 
 

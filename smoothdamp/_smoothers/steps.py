@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _core
 from .._base import checks
-from .._base.catalog import SMOOTHERS, Smoother, find_precision, find_smoother
-from .custom import ARGUMENTS, AnySmoother, uses_previous
+from .._base.precisions import find_precision
+from .._base.space import Space
+from .built_in import find_smoother
 from .follow import play_paths
+from .python import ARGUMENTS
+from .resolve import resolve
+from .smoother import AnySmoother, Smoother
 from .step import Step
 
 Out = tuple[NDArray[Any], NDArray[Any]]
@@ -122,16 +125,15 @@ def smooth_damp_vector(
 @functools.cache
 def _kernel(form: _Form, name: str, precision: str) -> tuple[np.ufunc, Smoother, np.dtype[Any]]:
     smoother, arithmetic = find_smoother(name), find_precision(precision)
-    if form is _Form.VECTOR and not smoother.has_vectors:
-        allowed = ", ".join(other.name for other in SMOOTHERS.values() if other.has_vectors)
-        raise ValueError(f"smoother {name!r} has no vector form; these do: {allowed}")
-    ufunc = _core.make_ufunc(smoother.code, arithmetic.code, form)
-    return ufunc, smoother, np.dtype(arithmetic.dtype)
+    space = Space(("line", "angle", "vector")[form])
+    smoother.check_space(space)
+    return smoother.ufunc(space, arithmetic), smoother, np.dtype(arithmetic.dtype)
 
 
 @np.errstate(all="ignore")  # a double beyond float32's range becomes inf, as it does in a cast
 def _step(form: _Form, name: Any, precision: str, arguments: list[Any], out: Out | None) -> Step:
     if not (isinstance(name, str) and isinstance(precision, str)):
+        name = resolve(name).source
         if callable(name) and form is not _Form.VECTOR:
             return _step_custom(form, name, precision, arguments, out)
         name, precision = find_smoother(name).name, find_precision(precision).name
@@ -161,7 +163,7 @@ def _step_custom(
 ) -> Step:
     """The user's function has no ufunc: each element is a run of one frame."""
     if arguments[6] is None:
-        arguments[6] = _no_previous_target(smoother, uses_previous(smoother))
+        arguments[6] = _no_previous_target(smoother, resolve(smoother).uses_previous)
     if out is not None:
         _check_out(out, np.dtype(find_precision(precision).dtype))
     try:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.catalog import PRECISIONS
-from .._smoothers.custom import AnySmoother
+from .._base.precisions import PRECISIONS
+from .._smoothers.smoother import AnySmoother
 from .._smoothers.step import Step
 from ._states import Ranges, State, call_for, draw_state, step
 

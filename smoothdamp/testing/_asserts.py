@@ -2,7 +2,7 @@
 
 import math
 
-from .._smoothers.custom import AnySmoother
+from .._smoothers.smoother import AnySmoother
 from ._run_properties import (
     Converges,
     FrameRateIndependent,

@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._base import checks
-from .._base.catalog import PRECISIONS, SMOOTHERS, find_precision
-from .._runs.source import name_of
-from .._smoothers.custom import AnySmoother, checked_smoother
+from .._base.precisions import PRECISIONS, find_precision
+from .._base.values import name_of
+from .._smoothers.built_in import SMOOTHERS
+from .._smoothers.resolve import resolve
+from .._smoothers.smoother import AnySmoother
 from .._smoothers.step import Step
 from ._agreement import (
     WITHOUT_MOMENTUM,
@@ -68,7 +70,7 @@ def identify(function: AnySmoother, *, precision: str = "float32") -> Identity:
     `lerp` and `exponential` never read the velocity, so a port of theirs may return any. Python's
     ZeroDivisionError stands for the engine's NaN.
     """
-    function, precision = checked_smoother(function), find_precision(precision).name
+    function, precision = resolve(function).source, find_precision(precision).name
     states = corpus(None, odd_smooth_times=[0.00005])
     found = answers(function, states, precision, None)
     # Code that is given floats may well compute in doubles.

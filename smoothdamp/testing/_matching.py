@@ -5,9 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from .._base import checks
-from .._base.catalog import find_precision, find_smoother
-from .._runs.source import name_of
-from .._smoothers.custom import AnySmoother, checked_smoother
+from .._base.precisions import find_precision
+from .._base.values import name_of
+from .._smoothers.built_in import find_smoother
+from .._smoothers.resolve import resolve
+from .._smoothers.smoother import AnySmoother
 from ._agreement import Flags, Reference, States, answers, corpus, tell_difference
 from ._states import State, complexity, simplest
 
@@ -46,7 +48,7 @@ def assert_matches(
         With the simplest step that was found to differ.
     """
     __tracebackhide__ = True
-    function, precision = checked_smoother(function), find_precision(precision).name
+    function, precision = resolve(function).source, find_precision(precision).name
     ulps = checks.number("ulps", ulps, checks.NOT_NEGATIVE)
     period = None if period is None else checks.number("period", period, checks.POSITIVE)
     reference = Reference(find_smoother(smoother).name, precision, period, ulps, precision)

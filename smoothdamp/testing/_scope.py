@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._base import checks
-from .._base.catalog import find_precision
+from .._base.precisions import find_precision
 from .._runs.settings import is_list
-from .._smoothers import custom
+from .._smoothers.resolve import resolve
+from .._smoothers.smoother import AnySmoother
 from ._states import Ranges, State, draw_between, draw_state, has_limit
 
 Span = float | tuple[float, float]
@@ -21,7 +22,7 @@ _NO_LIMIT = (math.inf, math.inf)
 
 
 class Scope(NamedTuple):
-    smoother: custom.AnySmoother
+    smoother: AnySmoother
     precision: str
     ranges: Ranges
     max_speed: Pair | None  # None: with a limit from `ranges`, and without one
@@ -88,7 +89,7 @@ def _pair(name: str, value: Any, default: Pair) -> Pair:
 
 
 def read_scope(
-    smoother: custom.AnySmoother = "exact",
+    smoother: AnySmoother = "exact",
     *,
     smooth_time: Span | None = None,
     max_speed: Span | None = None,
@@ -100,7 +101,7 @@ def read_scope(
     tolerance: float | None = None,
     seed: int = 0,
 ) -> Scope:
-    smoother = custom.checked_smoother(smoother)
+    smoother = resolve(smoother).source
     usual = Ranges()
     if period is not None:
         period = checks.number("period", period, _SIZE)
@@ -114,7 +115,7 @@ def read_scope(
         given = _NO_LIMIT
     elif max_speed is not None:
         given = limits = _pair("max_speed", max_speed, limits)
-        custom.check_limit(smoother, limits)
+        resolve(smoother).check_limit(limits)
 
     smooth_times = _pair("smooth_time", smooth_time, usual.smooth_time)
     return Scope(

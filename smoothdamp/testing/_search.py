@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
-from .._runs.source import name_of
+from .._base.values import name_of
 from ._scope import Scope
 
 Case = TypeVar("Case")

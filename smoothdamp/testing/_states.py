@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._base.catalog import SMOOTHERS
 from .._runs.source import source_of
-from .._smoothers.custom import AnySmoother, uses_previous
+from .._smoothers.resolve import resolve
+from .._smoothers.smoother import AnySmoother
 from .._smoothers.step import Step
 from .._smoothers.steps import smooth_damp, smooth_damp_angle
 
@@ -88,7 +88,7 @@ def draw_state(random: Random, ranges: Ranges) -> State:
 
 def has_limit(smoother: AnySmoother) -> bool:
     """A user's function is given one, and may ignore it."""
-    return not isinstance(smoother, str) or SMOOTHERS[smoother].limited
+    return resolve(smoother).limited
 
 
 def step(
@@ -113,7 +113,7 @@ def call_for(
     shown: dict[str, Any] = state._asdict() | {"smoother": smoother}
     if math.isinf(state.max_speed) or not has_limit(smoother):
         del shown["max_speed"]
-    if not uses_previous(smoother):
+    if not resolve(smoother).uses_previous:
         del shown["previous_target"]
     shown |= {"period": period} if period else {}
     shown |= {"precision": precision} if precision != "float32" else {}

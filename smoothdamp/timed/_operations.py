@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .._base import checks
 from .._smoothers import steps
-from .._smoothers.custom import AnySmoother
+from .._smoothers.smoother import AnySmoother
 from .._smoothers.step import Step
 from ._value import Timed, same_time, value_at
 

@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from ... import timed
 from ..._base import checks
-from ..._base.catalog import find_precision
-from ..._smoothers import custom
+from ..._base.precisions import find_precision
+from ..._smoothers.resolve import resolve
+from ..._smoothers.smoother import AnySmoother
 from ...timed import Timed
 from ...timed._value import same_time
 from .._fixed_step.arguments import INTERPOLATIONS
@@ -290,7 +291,7 @@ class Camera(Part):
 
     target: str
     _: dataclasses.KW_ONLY
-    smoother: custom.AnySmoother = "unity"
+    smoother: AnySmoother = "unity"
     smooth_time: float = 0.2
     max_speed: float = math.inf
     precision: str = "float32"
@@ -299,10 +300,10 @@ class Camera(Part):
     _wants_frame_end: ClassVar[bool] = True
 
     def _validate(self) -> None:
-        self._set("smoother", custom.checked_smoother(self.smoother))
+        self._set("smoother", resolve(self.smoother).source)
         self._number("smooth_time", checks.NOT_NEGATIVE)
         self._number("max_speed", checks.LIMIT)
-        custom.check_limit(self.smoother, self.max_speed)
+        resolve(self.smoother).check_limit(self.max_speed)
         find_precision(self.precision)
         checks.flag(self._own("unscaled"), self.unscaled)
 

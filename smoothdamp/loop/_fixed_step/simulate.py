@@ -8,10 +8,11 @@ import numpy as np
 
 from ..._base import checks
 from ..._base.structs import Doubles
+from ..._base.values import name_of
 from ..._runs.settings import Signal, is_list
-from ..._runs.source import name_of, words_for
+from ..._runs.source import words_for
 from ..._runs.trace import aligned
-from ..._smoothers.custom import AnySmoother
+from ..._smoothers.smoother import AnySmoother
 from ...timing import Timing
 from .._clock import Clock, Counts, frames_of
 from .arguments import NAMES, read_grid

@@ -1,97 +1,42 @@
-"""A smoother by name, or the user's own: a Python function, or a compiled one."""
+"""The user's own smoother, written in Python."""
 
-import ctypes
+import contextlib
 import inspect
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .._base import checks
-from .._base.catalog import SMOOTHERS, find_smoother
+from .._base.precisions import Precision
+from .._base.space import Space
 from .._base.structs import Scenario
-
-AnySmoother = str | Callable[..., Any]
+from .smoother import Smoother
 
 # As the core passes them.
 ARGUMENTS = ("current", "target", "velocity", "smooth_time", "max_speed", "dt", "previous_target")
-
-_C_SIGNATURE = (
-    "void f(double *position, double *velocity, double target, double previous_target, "
-    "double smooth_time, double max_speed, double dt)"
-)
-_POINTERS = (ctypes.POINTER(ctypes.c_double), ctypes.c_void_p)
 _NUMBERS = frozenset({float, int, np.float32, np.float64})
 
 
-def checked_smoother(smoother: object) -> AnySmoother:
-    if not callable(smoother):
-        return find_smoother(smoother).name
-    scenario_of(smoother)
-    return smoother
+class Function(Smoother):
+    calls_python = True
 
+    def __init__(self, source: Any) -> None:
+        super().__init__(source)
+        self._function = source
+        self.uses_previous = any("previous_target" in way for way in _calling_order(source))
 
-def check_limit(smoother: AnySmoother, max_speed: Any) -> None:
-    if isinstance(smoother, str):
-        SMOOTHERS[smoother].check_limit(max_speed)
-
-
-def is_python(smoother: AnySmoother) -> bool:
-    return callable(smoother) and _pointer(smoother) is None
-
-
-def uses_previous(smoother: AnySmoother) -> bool:
-    """Whether it asks for the previous target. A compiled one always gets it."""
-    if isinstance(smoother, str):
-        return SMOOTHERS[smoother].uses_previous
-    return not is_python(smoother) or any(
-        "previous_target" in way for way in _calling_order(smoother)
-    )
-
-
-def refuse_compiled(smoothers: Iterable[AnySmoother]) -> None:
-    if any(_pointer(smoother) is not None for smoother in smoothers):
-        raise TypeError(
-            "a compiled smoother cannot go to an executor, since its address means nothing in "
-            "another process: leave executor out, and threads will share the work"
+    def scenario(
+        self, space: Space, precision: Precision, *, many_runs: bool
+    ) -> contextlib.nullcontext[Scenario]:
+        return contextlib.nullcontext(
+            Scenario(
+                precision=precision.code,
+                angle=space.kind == "angle",
+                custom_smoother=_adapt(self._function),
+            )
         )
-
-
-def scenario_of(smoother: AnySmoother) -> Scenario:
-    """A scenario that has this smoother, and defaults for all else."""
-    if isinstance(smoother, str):
-        return Scenario(smoother=SMOOTHERS[smoother].code)
-    pointer = _pointer(smoother)
-    return Scenario(custom_smoother=_adapt(smoother) if pointer is None else _address(pointer))
-
-
-# ---- Compiled ----
-
-
-def _pointer(smoother: Any) -> Any:
-    """The ctypes function of a compiled smoother, else None. A Numba cfunc carries one."""
-    function = getattr(smoother, "ctypes", smoother)
-    return function if isinstance(function, ctypes._CFuncPtr) else None  # type: ignore[attr-defined]
-
-
-def _address(pointer: Any) -> int:
-    types = pointer.argtypes  # None for a library's function, unless the user declared them
-    if types is not None and not (
-        all(kind in _POINTERS for kind in types[:2])
-        and tuple(types[2:]) == (ctypes.c_double,) * 5
-        and pointer.restype in (None, ctypes.c_int)  # an int is what ctypes assumes if not told
-    ):
-        declared = ", ".join(getattr(kind, "__name__", "?") for kind in types)
-        returned = getattr(pointer.restype, "__name__", "void")
-        raise TypeError(f"a compiled smoother must be {_C_SIGNATURE}, not {returned} f({declared})")
-    address = ctypes.cast(pointer, ctypes.c_void_p).value
-    if not address:
-        raise ValueError("smoother is a null function pointer")
-    return address
-
-
-# ---- Python ----
 
 
 def _calling_order(function: Callable[..., Any]) -> tuple[list[str], list[str]]:

@@ -1,0 +1,56 @@
+"""The smoothers of the core's table, csrc/core/smoother_table.h."""
+
+import contextlib
+import functools
+
+import numpy as np
+
+from .. import _core
+from .._base import checks
+from .._base.precisions import Precision
+from .._base.space import Space
+from .._base.structs import Scenario
+from .smoother import Smoother
+
+_make_ufunc = functools.cache(_core.make_ufunc)
+
+
+class BuiltIn(Smoother):
+    def __init__(self, name: str, code: int, traits: int) -> None:
+        super().__init__(name)
+        self._code = code
+        self.limited = bool(traits & _core.LIMIT)
+        self.uses_previous = bool(traits & _core.PREVIOUS)
+        self.has_momentum = name not in ("lerp", "exponential")
+        self.spaces += ("vector",) if traits & _core.VECTORS else ()
+
+    def scenario(
+        self, space: Space, precision: Precision, *, many_runs: bool
+    ) -> contextlib.nullcontext[Scenario]:
+        return contextlib.nullcontext(
+            Scenario(self._code, precision.code, angle=space.kind == "angle")
+        )
+
+    def ufunc(self, space: Space, precision: Precision) -> np.ufunc:
+        return _make_ufunc(
+            self._code, precision.code, ("line", "angle", "vector").index(space.kind)
+        )
+
+    def check_space(self, space: Space) -> None:
+        if space.kind not in self.spaces:
+            able = ", ".join(name for name, s in SMOOTHERS.items() if space.kind in s.spaces)
+            raise ValueError(f"smoother {self.name!r} has no {space.kind} form; these do: {able}")
+
+
+SMOOTHERS = {
+    name: BuiltIn(name, code, traits) for code, (name, traits) in enumerate(_core.smoothers())
+}
+
+
+def find_smoother(name: object) -> BuiltIn:
+    return SMOOTHERS[checks.choice("smoother", name, SMOOTHERS)]
+
+
+def smoothers() -> list[str]:
+    """The names of the built-in smoothers."""
+    return list(SMOOTHERS)

@@ -1,0 +1,65 @@
+"""What the rest of the package knows of a smoother, whichever kind it is."""
+
+import abc
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .._base import checks
+from .._base.precisions import Precision
+from .._base.space import Space
+from .._base.structs import Scenario
+from .._base.values import name_of
+
+
+class Smoother(abc.ABC):
+    """`resolve` makes one from what the user passed, which is kept as `source`."""
+
+    limited = True  # it takes a maximum speed
+    uses_previous = False  # it needs the last frame's target
+    has_momentum = True  # its velocity carries over from frame to frame
+    calls_python = False  # so threads would gain nothing
+    spaces: tuple[str, ...] = ("line", "angle")  # the kinds that it can smooth
+
+    def __init__(self, source: Any) -> None:
+        self.source: AnySmoother = source
+        self.name = name_of(source)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @abc.abstractmethod
+    def scenario(
+        self, space: Space, precision: Precision, *, many_runs: bool
+    ) -> AbstractContextManager[Scenario]:
+        """A scenario with this smoother, for calls to the core from one thread.
+
+        `many_runs` says whether the user's call plays more than one run in all.
+        """
+
+    def ufunc(self, space: Space, precision: Precision) -> np.ufunc | None:
+        """A ufunc for single steps, if the core has one."""
+        return None
+
+    def check_executor(self) -> None:  # noqa: B027
+        """Raises if it cannot be sent to another process."""
+
+    def check_space(self, space: Space) -> None:
+        if space.kind not in self.spaces:
+            raise ValueError(f"smoother {self.name!r} has no {space.kind} form")
+
+    def check_limit(self, max_speed: Any) -> None:
+        """Refuses a maximum speed that this smoother would silently ignore."""
+        if self.limited:
+            return
+        speeds = checks.real_array("max_speed", max_speed)
+        if (limits := speeds[speeds != np.inf]).size:
+            raise ValueError(
+                f"smoother {self.name!r} has no speed limit, so max_speed must be inf, "
+                f"not {checks.show(limits[0])}"
+            )
+
+
+AnySmoother: TypeAlias = str | Callable[..., Any] | Smoother
