@@ -10,6 +10,8 @@ from typing import Any, NoReturn
 
 import smoothdamp as sd
 
+from .._base.refusals import is_from_smoother, is_refusal
+
 _EXAMPLES = """\
 examples:
   smoothdamp sweep                    where SmoothDamp overshoots, from 20 to 240 fps
@@ -21,6 +23,9 @@ examples:
   smoothdamp export csharp            a replacement for SmoothDamp, to use in Unity
   smoothdamp COMMAND --help           a command's options, with more examples
 """
+
+# A full disk, too little memory, or a terminal that lacks a character: no bug, whoever raises it.
+_SYSTEM_ERRORS = (OSError, MemoryError, UnicodeEncodeError)
 
 
 class Parser(argparse.ArgumentParser):
@@ -61,13 +66,13 @@ def _parser() -> Parser:
     return parser
 
 
-def _say(kind: str, problem: object) -> None:
+def _print_line(kind: str, problem: object) -> None:
     message = " ".join(str(problem).split()) or type(problem).__name__
     print(f"smoothdamp: {kind}: {message}", file=sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Runs a command, and returns its exit status: 2 for bad input."""
+    """Runs a command, and returns its exit status: 2 for bad input. A bug of ours is raised."""
     try:
         parser = _parser()
         options = parser.parse_args(arguments)
@@ -75,14 +80,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
             parser.print_help()
             return 0
         with warnings.catch_warnings(action="default", category=UserWarning):
-            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            warnings.showwarning = lambda message, *_, **__: _print_line("warning", message)
             status: int = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (ValueError, TypeError, OSError, MemoryError, ImportError) as error:
-        _say("error", error)
+    except Exception as error:
+        if not (isinstance(error, _SYSTEM_ERRORS) or is_refusal(error) or is_from_smoother(error)):
+            raise
+        _print_line("error", error)
         return 2
     except KeyboardInterrupt:
         print("smoothdamp: interrupted", file=sys.stderr)

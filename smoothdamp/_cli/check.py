@@ -15,7 +15,7 @@ from .._smoothers.smoother import AnySmoother
 from . import parsing
 from .table import format_table
 
-_SPANS = {
+_RANGES = {
     "smooth_time": "seconds (default: 0.02:2, and 0.1:2 to compare frame rates)",
     "max_speed": "units a second, or inf (default: with and without a limit)",
     "speed": "of a moving target (default: in proportion to the scale)",
@@ -34,7 +34,7 @@ examples:
 """
 
 
-def _span(text: str) -> float | tuple[float, float]:
+def _number_or_range(text: str) -> float | tuple[float, float]:
     low, colon, high = text.partition(":")
     try:
         return (float(low), float(high)) if colon else float(low)
@@ -45,8 +45,8 @@ def _span(text: str) -> float | tuple[float, float]:
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("smoother", metavar="SMOOTHER", help="a name, or FILE.py:FUNCTION")
     add = parser.add_argument_group("what to try").add_argument
-    for name, described in _SPANS.items():
-        add("--" + name.replace("_", "-"), type=_span, metavar="N[:N]", help=described)
+    for name, described in _RANGES.items():
+        add(parsing.option(name), type=_number_or_range, metavar="N[:N]", help=described)
     add("--scale", type=float, metavar="N", help="the size of positions (default: 10)")
     add("--period", type=float, metavar="N", help="a full turn, such as 360, to check angles")
     add("--precision", metavar="NAME", help=f"{', '.join(PRECISIONS)} (default: float32)")
@@ -71,15 +71,15 @@ def _load(text: str) -> AnySmoother:
     return resolve(names[checks.choice(f"the function in {file}", name, functions)]).source
 
 
-def _verdicts(smoother: AnySmoother, narrowing: dict[str, Any]) -> tuple[str, list[str]]:
-    """The table, and the story of each failure."""
+def _verdicts(smoother: AnySmoother, check_options: dict[str, Any]) -> tuple[str, list[str]]:
+    """The table, and the message of each failure."""
     from ..testing._asserts import CHECKS, NotApplicable
 
     rows, failures = [["property", "result"]], []
     for name, check in CHECKS.items():
         verdict = "pass"
         try:
-            check(smoother, **narrowing)
+            check(smoother, **check_options)
         except NotApplicable:
             verdict = "n/a"
         except AssertionError as failure:
@@ -90,15 +90,14 @@ def _verdicts(smoother: AnySmoother, narrowing: dict[str, Any]) -> tuple[str, li
 
 
 def run(options: argparse.Namespace) -> int:
-    names = (*_SPANS, "scale", "period", "precision", "seed")
-    narrowing = {name: value for name in names if (value := getattr(options, name)) is not None}
+    check_options = parsing.chosen(options, *_RANGES, "scale", "period", "precision", "seed")
     # As when Python runs a script, the file can import its neighbours.
     folder = str(Path(options.smoother.rpartition(":")[0]).absolute().parent)
     search_path = sys.path.copy()
     if ":" in options.smoother:
         sys.path.insert(0, folder)
     try:
-        table, failures = _verdicts(_load(options.smoother), narrowing)
+        table, failures = _verdicts(_load(options.smoother), check_options)
     finally:
         sys.path[:] = search_path
     print(table, *failures, sep="\n\n")

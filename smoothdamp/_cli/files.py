@@ -1,14 +1,17 @@
 """Output files, written whole or not at all."""
 
+import argparse
 import contextlib
 import itertools
 import os
 import re
 import secrets
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
+
+from .._base import checks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,6 +20,14 @@ if TYPE_CHECKING:
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+\.?\d*(e[+-]?\d+)?")
+
+
+def add_options(group: argparse._ActionsContainer, picture: str, row: str | None = None) -> None:
+    """Adds --png, and --csv if there is a table with a row for each `row`."""
+    described = f"the picture, in the format of its suffix, such as .svg (default: {picture})"
+    group.add_argument("--png", type=Path, default=Path(picture), metavar="FILE", help=described)
+    if row:
+        group.add_argument("--csv", type=Path, metavar="FILE", help=f"write a row for each {row}")
 
 
 def check_destinations(read: Iterable[str | Path], **paths: Path | None) -> None:
@@ -35,6 +46,22 @@ def check_destinations(read: Iterable[str | Path], **paths: Path | None) -> None
     for one, other in itertools.combinations(given, 2):
         if _same_file(given[one], given[other]):
             raise ValueError(f"{one} and {other} must be different files")
+    if "--png" in given:
+        _picture_format(given["--png"])
+
+
+def _picture_format(path: Path) -> str:
+    from matplotlib.backend_bases import FigureCanvasBase
+
+    if not path.suffix or _is_stream(path):
+        return "png"
+    formats = [name for name in FigureCanvasBase.filetypes if name != "pgf"]  # that needs LaTeX
+    return checks.choice(f"the suffix of --png {path}", path.suffix[1:].lower(), formats)
+
+
+def _is_stream(path: Path) -> bool:
+    """Whether it is a pipe or a device."""
+    return path.exists() and not path.is_file()
 
 
 def _same_file(one: Path, other: Path) -> bool:
@@ -47,7 +74,7 @@ def _same_file(one: Path, other: Path) -> bool:
 
 @contextlib.contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be swapped for another
+    if _is_stream(path):  # it cannot be swapped for another
         with path.open("wb") as stream:
             yield stream
         return
@@ -65,7 +92,7 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def inert(cell: object) -> object:
+def escape_formula(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
         return f"'{cell}"
@@ -73,23 +100,22 @@ def inert(cell: object) -> object:
 
 
 def write_csv(table: "pd.DataFrame", path: Path) -> None:
-    text = {name: table[name].map(inert) for name in table.select_dtypes(exclude=["number", bool])}
+    text_columns = table.select_dtypes(exclude=["number", bool])
+    text = {name: table[name].map(escape_formula) for name in text_columns}
     with _replacing(path) as stream:
         table.assign(**text).to_csv(stream, index=False, lineterminator="\n")  # type: ignore[arg-type, unused-ignore]
 
 
-def write_png(drawing: "Drawing", path: Path) -> None:
+def save_picture(draw: Callable[[], "Drawing"], path: Path) -> str:
+    """Returns the line that tells the user where it is."""
+    import matplotlib
     from matplotlib import pyplot
 
+    matplotlib.use("agg")  # a command must work where there is no display
+    figure = draw().figure
     try:
         with _replacing(path) as stream:
-            drawing.figure.savefig(stream, format="png", dpi=130)
+            figure.savefig(stream, format=_picture_format(path), dpi=130)
     finally:
-        pyplot.close(drawing.figure)
-
-
-def draw_off_screen() -> None:
-    """A command only saves pictures, and must work where there is no display."""
-    import matplotlib
-
-    matplotlib.use("agg")
+        pyplot.close(figure)
+    return f"Saved the picture to {path.absolute()}"

@@ -7,7 +7,6 @@ import argparse
 import json
 import re
 import sys
-import warnings
 from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +16,7 @@ import numpy as np
 import smoothdamp as sd
 
 from .._base import checks
+from .._base.refusals import is_refusal
 from . import files
 from .table import format_table
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_DRAWN = 6
 # These are logged beside a motion, and would always seem to jitter.
-_BOOKKEEPING = re.compile(r"frame(count|number|index|time)?|dt|(unscaled)?delta(time|seconds)?|fps")
+_NOT_MOTION = re.compile(r"frame(count|number|index|time)?|dt|(unscaled)?delta(time|seconds)?|fps")
 _STATUS = {"smooth": 0, "inconclusive": 3}
 
 USAGE = "LOG [options]"
@@ -44,9 +44,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--time", metavar="NAME", help="the column of times (default: time or t)")
     add("--signals", nargs="+", metavar="NAME", help="which to diagnose (default: all motions)")
     add("--pair", nargs=2, metavar=("LEADER", "FOLLOWER"), help="check that two move together")
-    add(
-        "--png", type=Path, default=Path("jitter.png"), metavar="FILE", help="(default: jitter.png)"
-    )
+    files.add_options(parser, "jitter.png")
     add("--json", action="store_true", help="print the results as JSON")
 
 
@@ -66,7 +64,7 @@ def _signals(log: "xr.Dataset") -> dict[str, Any]:
 
 def _motions(names: Collection[str]) -> list[str]:
     """All but frame counters and frame times, unless there is nothing else."""
-    skipped = [name for name in names if _BOOKKEEPING.fullmatch(re.sub("[ _]", "", name.lower()))]
+    skipped = [name for name in names if _NOT_MOTION.fullmatch(re.sub("[ _]", "", name.lower()))]
     if len(skipped) in (0, len(names)):
         return list(names)
     print(f"smoothdamp: left out {', '.join(skipped)}; --signals can name any", file=sys.stderr)
@@ -78,7 +76,7 @@ def _status(causes: Collection[str]) -> int:
     return 1 if 1 in statuses else max(statuses)
 
 
-def _record(found: "sd.jitter.Diagnosis") -> dict[str, Any]:
+def _diagnosis_json(found: "sd.jitter.Diagnosis") -> dict[str, Any]:
     """The arrays have an entry for each frame that is out of step."""
     fields = {name: getattr(found, name) for name in ("cause", "fixed_dt", "finding", "advice")}
     arrays = ("time", "time_error", "value_error")
@@ -86,7 +84,7 @@ def _record(found: "sd.jitter.Diagnosis") -> dict[str, Any]:
     return fields | {name: getattr(found, name)[found.frames].tolist() for name in arrays}
 
 
-def _pair_record(pairing: "sd.jitter.Pairing") -> dict[str, Any]:
+def _pairing_json(pairing: "sd.jitter.Pairing") -> dict[str, Any]:
     known = not np.isnan(pairing.lag)
     return {
         "together": pairing.together,
@@ -96,18 +94,9 @@ def _pair_record(pairing: "sd.jitter.Pairing") -> dict[str, Any]:
     }
 
 
-def _read(options: argparse.Namespace) -> "xr.Dataset":
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        log = sd.read_log(options.log, time=options.time)
-    for warning in caught:
-        print(f"smoothdamp: warning: {warning.message}", file=sys.stderr)
-    return log
-
-
 def run(options: argparse.Namespace) -> int:
     files.check_destinations([options.log], png=options.png)
-    log = _read(options)
+    log = sd.read_log(options.log, time=options.time)
     time, signals = log["time"].to_numpy(), _signals(log)
     known = signals | {str(name): log[name].to_numpy() for name in log.data_vars}
     names = [*(options.signals or []), *(options.pair or [])] or _motions(signals)
@@ -116,6 +105,8 @@ def run(options: argparse.Namespace) -> int:
         try:
             found[name] = sd.jitter.diagnose(time, known[name])
         except ValueError as error:
+            if not is_refusal(error):
+                raise
             raise ValueError(f"{options.log}, signal {name}: {error}") from None
 
     causes = [diagnosis.cause for diagnosis in found.values()]
@@ -126,15 +117,16 @@ def run(options: argparse.Namespace) -> int:
         pairing = sd.jitter.compare(time, *(known[name] for name in options.pair))
         causes.append({True: "smooth", None: "inconclusive", False: "apart"}[pairing.together])
         report.append(f"{' and '.join(options.pair)}: {pairing}")
-        extra["pair"] = _pair_record(pairing)
+        extra["pair"] = _pairing_json(pairing)
 
     worst_first = sorted(found, key=lambda name: found[name].cause in _STATUS)[:_MOST_DRAWN]
-    files.draw_off_screen()
-    files.write_png(sd.plot.jitter({n: found[n] for n in found if n in worst_first}), options.png)
+    drawn = {name: diagnosis for name, diagnosis in found.items() if name in worst_first}
+    saved = files.save_picture(lambda: sd.plot.jitter(drawn), options.png)
     if options.json:
-        records = {name: _record(diagnosis) for name, diagnosis in found.items()}
+        records = {name: _diagnosis_json(diagnosis) for name, diagnosis in found.items()}
         print(json.dumps({"signals": records, **extra, "png": str(options.png.absolute())}))
     else:
-        some = f" of {_MOST_DRAWN} signals" if len(found) > _MOST_DRAWN else ""
-        print(*report, f"Saved the picture{some} to {options.png.absolute()}", sep="\n\n")
+        if len(drawn) < len(found):
+            saved = saved.replace("picture", f"picture of {len(drawn)} signals", 1)
+        print(*report, saved, sep="\n\n")
     return _status(causes)

@@ -8,7 +8,6 @@ every combination is run. A single run is drawn frame by frame.
 import argparse
 import functools
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,9 +19,9 @@ from .._grid.coordinates import describe
 from ..loop._fixed_step.arguments import CAMERA_LOOPS, INTERPOLATIONS
 from ..loop._fixed_step.measures import METRICS
 from ..loop._fixed_step.simulate import distance, milliseconds
-from . import files, frames
-from .parsing import given, listing, numbers, option, refuse_together, repeatable, spelled
-from .results import draw_sweep, where
+from . import files, frames, parsing
+from .parsing import entries_of, listing, numbers, option, repeatable, split_names
+from .results import save_and_print, where
 from .table import format_table
 
 if TYPE_CHECKING:
@@ -77,7 +76,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the body").add_argument
     add("--physics-rate", help="steps a second (default: 50)", **numeric)
     add("--fixed-dt", help="instead of rates: seconds in a step", **numeric)
-    path = repeatable(True, type=spelled("'Sine(0.5)'"), metavar="PATH")
+    path = repeatable(True, type=parsing.numbers_or_value("'Sine(0.5)'"), metavar="PATH")
     add("--motion", help="its true path, such as 'Sine(HZ)'", **path)
 
     add = parser.add_argument_group("the camera").add_argument
@@ -87,52 +86,42 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--precision", help="(default: float32)", **many)
     add("--camera-loop", help=f"{' or '.join(CAMERA_LOOPS)} (default: frame)", **many)
 
-    add = parser.add_argument_group("results").add_argument
+    results = parser.add_argument_group("results")
+    add = results.add_argument
     add("--metric", help=f"what to draw (default: {', '.join(_DRAWN)})", **many)
-    add("--png", type=Path, default=Path("loop.png"), metavar="FILE", help="(default: loop.png)")
-    add("--csv", type=Path, metavar="FILE", help="write a row for each run, or frame of one run")
+    files.add_options(results, "loop.png", row="run, or frame of one run")
 
 
 def run(options: argparse.Namespace) -> int:
     files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
     drawn = tuple(checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
     entries, rates = _read(options)
-    settings: dict[str, Any] = {
-        name: listed if len(listed) > 1 else listed[0] for name, listed in entries.items()
-    }
+    settings = parsing.unwrap_single(entries)
 
     if all(len(listed) == 1 for listed in entries.values()):
         single = sd.loop.simulate(**settings)
-        text, rows, row = repr(single), single.to_dataframe, "frame"
-        draw = functools.partial(_draw_run, single)
+        save_and_print(options, entries["dt"], [repr(single)], single, single.plot, row="frame")
     else:
         result = _measure(settings, rates)
-        text, rows, row = _table(result), result.to_dataframe, "run"
-        draw = functools.partial(draw_sweep, result, drawn)
-    saved = []
-    if options.csv:
-        files.write_csv(rows().reset_index(), options.csv)
-        saved.append(f"Saved every {row} to {options.csv.absolute()}")
-    saved.append(draw(options.png))
-    print(*frames.capture_summaries(entries), text, "\n".join(saved), sep="\n\n")
+        draw = functools.partial(sd.plot.sweep, result, drawn)
+        save_and_print(options, entries["dt"], [_table(result)], result, draw, row="run")
     return 0
 
 
 def _read(options: argparse.Namespace) -> tuple[dict[str, list[Any]], list[float]]:
-    entries, rates = frames.read(options, _FPS)
-    entries |= given(options, "duration", "fixed_dt", "motion", "camera_loop")
-    entries |= given(options, "smooth_time", "max_speed", "precision")
-    if physics := given(options, "physics_rate").get("physics_rate"):
-        refuse_together(["physics_rate"], ["fixed_dt"] * ("fixed_dt" in entries))
+    parsing.refuse_together(options, "physics_rate", "fixed_dt")
+    dts, rates = frames.read(options, _FPS)
+    entries = {"dt": dts} | entries_of(options, "duration", "fixed_dt", "motion", "camera_loop")
+    entries |= entries_of(options, "smooth_time", "max_speed", "precision")
+    if physics := entries_of(options, "physics_rate").get("physics_rate"):
         entries["fixed_dt"] = [
             1 / checks.number("--physics-rate", rate, checks.RATE) for rate in physics
         ]
-    clock = {name: getattr(options, name) for name in _CLOCK if getattr(options, name) is not None}
     modes = [*options.modes, *(options.interpolation or [])] or INTERPOLATIONS
     return entries | {
-        "interpolation": [mode for names in modes for mode in names.split(",")],
-        "smoother": [name for names in options.smoother or ["unity"] for name in names.split(",")],
-        "clock": [sd.loop.Clock(late=options.late, **clock)],
+        "interpolation": split_names(modes),
+        "smoother": split_names(options.smoother or ["unity"]),
+        "clock": [sd.loop.Clock(late=options.late, **parsing.chosen(options, *_CLOCK))],
         "seed": [options.seed],
     }, rates
 
@@ -143,12 +132,6 @@ def _measure(settings: dict[str, Any], rates: list[float]) -> "xr.Dataset":
     if len(rates) > 1:
         result = result.assign_coords(fps=("dt", rates, {"units": "fps"}))
     return result.swap_dims(fixed_dt="physics_rate") if "fixed_dt" in result.dims else result
-
-
-def _draw_run(single: "sd.loop.Simulation", path: Path) -> str:
-    files.draw_off_screen()
-    files.write_png(single.plot(), path)
-    return f"Saved the picture to {path.absolute()}"
 
 
 def _table(result: "xr.Dataset") -> str:
@@ -168,11 +151,11 @@ def _table(result: "xr.Dataset") -> str:
     rows = [["", *(name.replace("_", " ") for name in names), "" if few else "most jitter"]]
     for label, runs in groups:
         figures = (_COLUMNS[name](runs[name].values.max()) for name in names)
-        rows.append([label, *figures, "" if few else _roughest(runs.jitter)])
+        rows.append([label, *figures, "" if few else _where_most_jitter(runs.jitter)])
     table = format_table(rows, "<" + ">" * len(names) + "<")
     return f"{heading}, with distances in units and steps counted in frames:\n\n{table}"
 
 
-def _roughest(jitter: "xr.DataArray") -> str:
+def _where_most_jitter(jitter: "xr.DataArray") -> str:
     worst = jitter.isel(jitter.argmax(...))
     return "" if milliseconds(float(worst)) == milliseconds(0) else where(jitter, worst).strip()

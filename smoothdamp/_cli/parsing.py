@@ -1,4 +1,4 @@
-"""How options are spelled: numbers, ranges, and values as Python writes them."""
+"""Reads the values of options: numbers, ranges, and values as Python writes them."""
 
 import argparse
 import decimal
@@ -49,7 +49,7 @@ def _number_or_range(text: str) -> list[float]:
     return [float(first + i * step) for i in range(count)]
 
 
-def spelled(example: str) -> Callable[[str], list[Any]]:
+def numbers_or_value(example: str) -> Callable[[str], list[Any]]:
     """Reads numbers, or an input or timing as Python spells it."""
 
     def parse(text: str) -> list[Any]:
@@ -67,19 +67,32 @@ def spelled(example: str) -> Callable[[str], list[Any]]:
 
 
 def repeatable(several: bool, **more: Any) -> dict[str, Any]:
-    """Arguments of `add_argument` for an option that `given` will read."""
+    """Arguments of `add_argument` for an option that `entries_of` will read."""
     return ({"nargs": "+", "action": "extend"} if several else {"action": "append"}) | more
 
 
-def given(options: argparse.Namespace, *names: str) -> dict[str, list[Any]]:
-    """The entries of each of these options that was used."""
-    used = {name: getattr(options, name) for name in names if getattr(options, name) is not None}
+def chosen(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """The value of each of these options that was used."""
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+
+def entries_of(options: argparse.Namespace, *names: str) -> dict[str, list[Any]]:
+    """The entries of each of these repeatable options that was used, as one flat list."""
     return {
         name: [entry for part in parts for entry in (part if isinstance(part, list) else [part])]
-        for name, parts in used.items()
+        for name, parts in chosen(options, *names).items()
     }
 
 
-def refuse_together(these: list[str], those: list[str]) -> None:
-    if these and those:
-        raise ValueError(f"{option(these[0])} cannot be combined with {option(those[0])}")
+def split_names(texts: Iterable[str]) -> list[str]:
+    return [name for text in texts for name in text.split(",")]
+
+
+def unwrap_single(entries: dict[str, list[Any]]) -> dict[str, Any]:
+    """Arguments for a sweep, in which only a list of several makes a dimension."""
+    return {name: listed if len(listed) > 1 else listed[0] for name, listed in entries.items()}
+
+
+def refuse_together(options: argparse.Namespace, name: str, *others: str) -> None:
+    if chosen(options, name) and (clashing := list(chosen(options, *others))):
+        raise ValueError(f"{option(name)} cannot be combined with {option(clashing[0])}")

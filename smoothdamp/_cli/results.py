@@ -1,27 +1,45 @@
-"""How the commands show a sweep."""
+"""How the commands show and save what they found."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+import argparse
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Literal
 
 import smoothdamp as sd
 
+from .._base.refusals import is_refusal
 from .._grid.coordinates import describe
 from . import files
 
 if TYPE_CHECKING:
     import xarray as xr
 
+    from ..plot import Drawing
+
 
 def where(values: "xr.DataArray", cell: "xr.DataArray") -> str:
-    varying = [str(dim) for dim in values.dims if values.sizes[dim] > 1]
-    return " at " * bool(varying) + ", ".join(describe(values, cell, dim) for dim in varying)
+    """Words for a cell's place in a sweep, such as " at 60 fps"."""
+    varying = [describe(values, cell, str(dim)) for dim in values.dims if values.sizes[dim] > 1]
+    return f" at {', '.join(varying)}" if varying else ""
 
 
-def draw_sweep(result: "xr.Dataset", metrics: tuple[str, ...], path: Path) -> str:
-    files.draw_off_screen()
+def save_and_print(
+    options: argparse.Namespace,
+    dts: Iterable[Any],
+    paragraphs: Iterable[str],
+    result: "xr.Dataset | sd.Trace | sd.loop.Simulation",
+    draw: Callable[[], "Drawing"],
+    row: Literal["run", "frame"],
+) -> None:
+    """Writes --csv and --png, and prints a summary of each capture, the text, and what it saved."""
+    saved = []
+    if options.csv:
+        files.write_csv(result.to_dataframe().reset_index(), options.csv)
+        saved.append(f"Saved every {row} to {options.csv.absolute()}")
     try:
-        drawing = sd.plot.sweep(result, metrics)
+        saved.append(files.save_picture(draw, options.png))
     except ValueError as error:  # the table stands, though the grid is too large to draw
-        return f"No picture: {str(error).partition(':')[0]}."
-    files.write_png(drawing, path)
-    return f"Saved the picture to {path.absolute()}"
+        if row == "frame" or not is_refusal(error):
+            raise
+        saved.append(f"No picture: {str(error).partition(':')[0]}.")
+    captures = [repr(dt.summary()) for dt in dts if getattr(dt, "source", None)]
+    print(*captures, *paragraphs, "\n".join(saved), sep="\n\n")

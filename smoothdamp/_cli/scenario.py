@@ -7,8 +7,8 @@ from typing import Any
 
 from .. import inputs
 from .._base.precisions import PRECISIONS
-from . import frames
-from .parsing import LONGEST_RANGE, given, numbers, option, refuse_together, repeatable, spelled
+from . import frames, parsing
+from .parsing import LONGEST_RANGE, entries_of, numbers, option, refuse_together, repeatable
 
 _NUMBERS = {
     "smooth_time": "seconds (default: 1)",
@@ -43,30 +43,29 @@ def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool
         "--precision", metavar="NAME", help=f"{', '.join(PRECISIONS)} (default: float32)", **many
     )
 
-    driver = parser.add_argument_group("what moves the target")
+    target = parser.add_argument_group("what moves the target")
     for name, described in _KEYS.items():
-        driver.add_argument(option(name), help=described, **numeric)
-    driver.add_argument("--snap", action="store_true", help="the opposite key zeroes the input")
-    signal: dict[str, Any] = many | {"type": spelled("'Sine(2)' or 'Jump(0.5)'")}
+        target.add_argument(option(name), help=described, **numeric)
+    target.add_argument("--snap", action="store_true", help="the opposite key zeroes the input")
+    signal: dict[str, Any] = many | {"type": parsing.numbers_or_value("'Sine(2)' or 'Jump(0.5)'")}
     described = "instead of keys: a number, 'Sine(HZ)' or 'Jump(SECONDS)'"
-    driver.add_argument("--input", help=described, **signal)
-    driver.add_argument(
+    target.add_argument("--input", help=described, **signal)
+    target.add_argument(
         "--targeting", metavar="HOW", help="relative (the default) or absolute", **many
     )
-    driver.add_argument("--target", help="instead of any input: the target itself", **signal)
+    target.add_argument("--target", help="instead of any input: the target itself", **signal)
 
 
 def smoother_names(options: argparse.Namespace, default: list[str]) -> list[str]:
-    named = [*options.smoothers, *(options.smoother or [])]
-    return [name for names in named for name in names.split(",")] or default
+    return parsing.split_names([*options.smoothers, *(options.smoother or [])]) or default
 
 
 def read(options: argparse.Namespace, default_fps: str) -> tuple[dict[str, list[Any]], list[float]]:
     """The entries for each argument of `sweep`, and the frame rate that each dt stands for."""
-    settings = given(options, *_NUMBERS, "precision", "targeting", "input", "target")
-    keys = given(options, *_KEYS) | ({"snap": [True]} if options.snap else {})
+    settings = entries_of(options, *_NUMBERS, "precision", "targeting", "input", "target")
+    keys = entries_of(options, *_KEYS) | ({"snap": [True]} if options.snap else {})
     if keys:
-        refuse_together(list(keys), [name for name in ("input", "target") if name in settings])
+        refuse_together(options, next(iter(keys)), "input", "target")
         if (count := math.prod(map(len, keys.values()))) > LONGEST_RANGE:
             raise ValueError(f"that is {count:,} key cycles; the limit is {LONGEST_RANGE:,}")
         settings["input"] = [
@@ -74,5 +73,5 @@ def read(options: argparse.Namespace, default_fps: str) -> tuple[dict[str, list[
             for combination in itertools.product(*keys.values())
         ]
 
-    timings, rates = frames.read(options, default_fps)
-    return settings | timings, rates
+    settings["dt"], rates = frames.read(options, default_fps)
+    return settings, rates

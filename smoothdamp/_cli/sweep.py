@@ -5,15 +5,15 @@ An option that takes N takes several too, or a range FIRST:LAST[:STEP]; every co
 """
 
 import argparse
-from pathlib import Path
+import functools
 from typing import TYPE_CHECKING, Any
 
 import smoothdamp as sd
 
 from .._base import checks
 from .._runs.metrics import DEFAULT_METRICS, METRICS, read_metrics
-from . import files, frames, parsing, scenario
-from .results import draw_sweep, where
+from . import files, parsing, scenario
+from .results import save_and_print, where
 from .table import format_table
 
 if TYPE_CHECKING:
@@ -46,15 +46,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = results.add_argument
     add("--seeds", type=int, metavar="N", help="runs of each random timing (default: 20)")
     add("--metric", nargs="+", metavar="NAME", help="what to draw (default: both overshoots)")
-    add(
-        "--threshold",
-        type=float,
-        default=0.01,
-        metavar="N",
-        help="the overshoot that counts (default: over 0.01)",
-    )
-    add("--png", type=Path, default=Path("sweep.png"), metavar="FILE", help="(default: sweep.png)")
-    add("--csv", type=Path, metavar="FILE", help="write a row for each run")
+    described = "the overshoot that counts (default: over 0.01)"
+    add("--threshold", type=float, default=0.01, metavar="N", help=described)
+    files.add_options(results, "sweep.png", row="run")
     add("--threads", type=int, metavar="N", help="(default: one for each core)")
 
 
@@ -65,18 +59,10 @@ def run(options: argparse.Namespace) -> int:
     entries, rates = scenario.read(options, _FPS)
     result = _measure(options, entries, rates, drawn)
 
-    extras = [name for name in drawn if name not in _DIRECTIONS]
-    report = [
-        *frames.capture_summaries(entries),
-        _overshoot_table(result, threshold),
-        *(_range_table(result[name]) for name in extras),
-        "",
-    ]
-    if options.csv:
-        files.write_csv(result.to_dataframe().reset_index(), options.csv)
-        report[-1] += f"Saved every run to {options.csv.absolute()}\n"
-    report[-1] += draw_sweep(result, drawn, options.png)
-    print("\n\n".join(report))
+    tables = [_overshoot_table(result, threshold)]
+    tables += [_range_table(result[name]) for name in drawn if name not in _DIRECTIONS]
+    draw = functools.partial(sd.plot.sweep, result, drawn)
+    save_and_print(options, entries["dt"], tables, result, draw, row="run")
     return 0
 
 
@@ -86,12 +72,9 @@ def _measure(
     rates: list[float],
     drawn: tuple[str, ...],
 ) -> "xr.Dataset":
-    settings: dict[str, Any] = {
-        name: given if len(given) > 1 or name == "dt" else given[0]
-        for name, given in entries.items()
-    }
-    random = any(isinstance(dt, sd.timing.Unsteady | sd.timing.VSync) for dt in entries["dt"])
-    if random:
+    settings = parsing.unwrap_single(entries)
+    settings["dt"] = entries["dt"]  # a dimension even for one rate
+    if any(isinstance(dt, sd.timing.Unsteady | sd.timing.VSync) for dt in entries["dt"]):
         seeds = 20 if options.seeds is None else options.seeds
         settings["seed"] = range(checks.integer("--seeds", seeds, 1, checks.MAX_RUNS))
     elif options.seeds is not None:
@@ -105,10 +88,12 @@ def _measure(
     return result.assign_coords(fps=("dt", rates, {"units": "fps"})) if rates else result
 
 
-def _share(counted: "xr.DataArray") -> str:
+def _percentage(counted: "xr.DataArray") -> str:
     """Never rounds a rare case to 0%, or a rare exception to 100%."""
-    share = float(counted.mean())
-    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    fraction = float(counted.mean())
+    if 0 < fraction < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= fraction < 1 else f"{fraction:.0%}"
 
 
 def _overshoot_table(result: "xr.Dataset", threshold: float) -> str:
@@ -122,7 +107,7 @@ def _overshoot_table(result: "xr.Dataset", threshold: float) -> str:
         case = case if cell > 0 else "none"
         if broken := int(runs.overshoot_up.isnull().sum()):
             case += f"; NaN in {broken:,} runs"
-        rows.append((name, *(_share(values > threshold) for values in overshoots), case))
+        rows.append((name, *(_percentage(values > threshold) for values in overshoots), case))
 
     count = result.overshoot_up.size // result.sizes["smoother"]
     what = "frame rate" if count == result.sizes["dt"] and "fps" in result.coords else "run"

@@ -1,11 +1,11 @@
 """Play one run, sum it up, draw it, and on request write every frame to a CSV file."""
 
 import argparse
-from pathlib import Path
+import functools
 
 import smoothdamp as sd
 
-from . import files, frames, parsing, scenario
+from . import files, parsing, results, scenario
 
 _FPS = "60"
 _LINES = ("distance", "velocity", "input", "position", "target", "gap")
@@ -32,13 +32,13 @@ def _frame_or_time(text: str) -> float:
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     scenario.add_options(parser, _FPS, several=False)
-    add = parser.add_argument_group("results").add_argument
+    group = parser.add_argument_group("results")
+    add = group.add_argument
     add("--seed", type=int, default=0, metavar="N", help="of a random timing (default: 0)")
     add("--inspect", type=_frame_or_time, metavar="AT", help="a frame (80) or time (1.3s) to print")
     described = f"which to draw, of {', '.join(_LINES)} (default: all but gap)"
     add("--lines", nargs="+", choices=_LINES, default=_LINES[:-1], metavar="NAME", help=described)
-    add("--png", type=Path, default=Path("trace.png"), metavar="FILE", help="(default: trace.png)")
-    add("--csv", type=Path, metavar="FILE", help="write a row for each frame")
+    files.add_options(group, "trace.png", row="frame")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -48,18 +48,12 @@ def run(options: argparse.Namespace) -> int:
     for name, given in entries.items():
         if len(given) > 1:
             raise ValueError(f"a trace has one {name}, not {len(given)}: use sweep to try several")
-    trace = sd.simulate(**{name: given[0] for name, given in entries.items()}, seed=options.seed)
+    trace = sd.simulate(**parsing.unwrap_single(entries), seed=options.seed)
 
-    report = [*frames.capture_summaries(entries), repr(trace)]
+    text = [repr(trace)]
     if options.inspect is not None:
-        report.append(repr(trace.inspect(options.inspect)))
-    saved = []
-    if options.csv:
-        files.write_csv(trace.to_dataframe().reset_index(), options.csv)
-        saved.append(f"Saved every frame to {options.csv.absolute()}")
-    files.draw_off_screen()
-    switches = {name: name in options.lines for name in _LINES}
-    files.write_png(trace.plot(**switches, inspect=options.inspect), options.png)
-    saved.append(f"Saved the picture to {options.png.absolute()}")
-    print(*report, "\n".join(saved), sep="\n\n")
+        text.append(repr(trace.inspect(options.inspect)))
+    shown = {name: name in options.lines for name in _LINES}
+    draw = functools.partial(trace.plot, **shown, inspect=options.inspect)
+    results.save_and_print(options, entries["dt"], text, trace, draw, row="frame")
     return 0

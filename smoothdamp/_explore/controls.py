@@ -1,6 +1,7 @@
 """The panel's controls, and the arguments of `simulate` that they stand for."""
 
 import math
+from fractions import Fraction
 from typing import Any
 
 import ipywidgets as widgets
@@ -8,26 +9,27 @@ import ipywidgets as widgets
 from .._base import checks
 from .._base.precisions import PRECISIONS
 from .._runs.settings import TARGETINGS
+from .._runs.timing_presets import SPREAD, TIMING_PARAMETERS, TIMING_PRESETS
 from .._smoothers.built_in import SMOOTHERS
 from ..inputs import KeyCycle
-from ..timing import Hitch, Timing, Unsteady, VSync
+from ..timing import Timing
 from .presets import START
 
 # Past this a redraw takes seconds, and a slip of the keyboard would freeze the panel.
 MAX_FRAMES = 1_000_000
 
-_TIMING_NUMBERS = {
-    "steady": (),
-    "unsteady": ("Spread", "Seed"),
-    "hitch": ("Hitch Every", "Hitch Length"),
-    "vsync": ("Missed Share", "Seed"),
+# The label of each parameter of a timing preset.
+_TIMING_LABELS = {
+    "spread": "Spread",
+    "every": "Hitch Every",
+    "length": "Hitch Length",
+    "miss": "Missed Share",
 }
-_TIMING_ONLY = ("Spread", "Hitch Every", "Hitch Length", "Missed Share", "Seed")
 _CHOICES: dict[str, dict[str, Any]] = {
     "Smoothing": SMOOTHERS,
     "Targeting": TARGETINGS,
     "Precision": PRECISIONS,
-    "Frame Timing": _TIMING_NUMBERS,
+    "Frame Timing": TIMING_PRESETS,
 }
 # Each slider's low end, high end and step, and what the number means.
 _NUMBERS = {
@@ -35,10 +37,10 @@ _NUMBERS = {
     "Max Speed": (0, 40, 0.1, "max_speed, in units a second; type inf for no limit"),
     "Speed": (0, 10, 0.1, "speed, which multiplies the input"),
     "Delta Time": (0.002, 0.1, 0.00001, "dt, in seconds; a fraction such as 1/60 works too"),
-    "Spread": (0, 0.9, 0.01, "the share of Delta Time by which a frame may be longer or shorter"),
-    "Hitch Every": (0.2, 5, 0.1, "seconds between long frames"),
-    "Hitch Length": (0.02, 0.2, 0.01, "seconds in a long frame"),
-    "Missed Share": (0, 1, 0.01, "the share of frames that take twice Delta Time"),
+    "Spread": (0, 0.9, 0.01, TIMING_PARAMETERS["spread"].meaning),
+    "Hitch Every": (0.2, 5, 0.1, TIMING_PARAMETERS["every"].meaning),
+    "Hitch Length": (0.02, 0.2, 0.01, TIMING_PARAMETERS["length"].meaning),
+    "Missed Share": (0, 1, 0.01, TIMING_PARAMETERS["miss"].meaning),
     "Seed": (0, 100, 1, "seed, which chooses the random frame times"),
     "Time": (0.5, 12, 0.1, "duration, in seconds"),
     "Positive": (0, 3, 0.01, "seconds for which the input heads for 1"),
@@ -47,23 +49,17 @@ _NUMBERS = {
     "Input Change Velocity": (0, 20, 0.1, "how fast the input moves, per second"),
     "Width": (0.5, 5, 0.1, "of the lines, in points"),
 }
-_OPENING = START | {
-    "Spread": "0.3",
-    "Hitch Every": "1.2",
-    "Hitch Length": "0.1",
-    "Missed Share": "0.05",
-    "Seed": "0",
-    "Width": "1.5",
-}
-_GRAPH_ONLY = ("Smoothing", "Time", "Positive", "Negative", "Neutral", "Input Change Velocity")
+_INITIAL = START | {"Seed": "0", "Width": "1.5"}
+_INITIAL |= {label: f"{TIMING_PARAMETERS[n].default:g}" for n, label in _TIMING_LABELS.items()}
+_KEY_CYCLE = ("Positive", "Negative", "Neutral", "Input Change Velocity")
+_GRAPH_ONLY = ("Smoothing", "Time", *_KEY_CYCLE)
 
 
-def flowing(*children: Any) -> Any:
-    """A row that wraps in a narrow window."""
+def wrapping_row(*children: Any) -> Any:
     return widgets.Box(children, layout={"flex_flow": "row wrap", "align_items": "center"})
 
 
-def switch(label: str, on: bool) -> Any:
+def checkbox(label: str, on: bool) -> Any:
     layout = {"width": "auto", "margin": "2px 14px 2px 2px"}
     return widgets.Checkbox(on, description=label, indent=False, layout=layout)
 
@@ -82,8 +78,8 @@ class Controls:
         self._rows |= {label: self._number(label) for label in _NUMBERS}
         columns = (
             ("Smoothing", "Precision", "Smooth Time", "Max Speed", "Width"),
-            ("Frame Timing", "Delta Time", *_TIMING_ONLY, "Time"),
-            ("Targeting", "Speed", "Positive", "Negative", "Neutral", "Input Change Velocity"),
+            ("Frame Timing", "Delta Time", *_TIMING_LABELS.values(), "Seed", "Time"),
+            ("Targeting", "Speed", *_KEY_CYCLE),
         )
         self.widget = widgets.GridBox(
             [widgets.VBox([self._rows[label] for label in column]) for column in columns],
@@ -96,15 +92,15 @@ class Controls:
 
     def _choice(self, label: str) -> Any:
         self.fields[label] = widgets.Dropdown(
-            options=list(_CHOICES[label]), value=_OPENING[label], layout={"flex": "1 1 0"}
+            options=list(_CHOICES[label]), value=_INITIAL[label], layout={"flex": "1 1 0"}
         )
         return self._row(label, self.fields[label])
 
     def _number(self, label: str) -> Any:
-        """A slider to drag, and a box that has the last word: it takes numbers past the ends."""
+        """A slider to drag, and a text box that holds the value, even past the slider's ends."""
         low, high, step, meaning = _NUMBERS[label]
         box = widgets.Text(
-            _OPENING[label], continuous_update=False, tooltip=meaning, layout={"width": "76px"}
+            _INITIAL[label], continuous_update=False, tooltip=meaning, layout={"width": "76px"}
         )
         slider = widgets.FloatSlider(
             float(box.value), min=low, max=high, step=step, readout=False, tooltip=meaning
@@ -146,13 +142,14 @@ class Controls:
     def show_what_applies(self, live: bool) -> None:
         for label in _GRAPH_ONLY:
             set_visible(self._rows[label], not live)
-        in_use = _TIMING_NUMBERS[self.fields["Frame Timing"].value]
-        for label in _TIMING_ONLY:
-            set_visible(self._rows[label], label in in_use)
+        preset = TIMING_PRESETS[self.fields["Frame Timing"].value]
+        for name, label in _TIMING_LABELS.items():
+            set_visible(self._rows[label], name in preset.parameters)
+        set_visible(self._rows["Seed"], preset.is_random)
         unlimited = not (live or SMOOTHERS[self.fields["Smoothing"].value].limited)
         self.fields["Max Speed"].disabled = self._sliders["Max Speed"].disabled = unlimited
 
-    def follower(self, smoother: str) -> dict[str, Any]:
+    def follower_arguments(self, smoother: str) -> dict[str, Any]:
         """The arguments that say how an object moves."""
         return {
             "smoother": smoother,
@@ -163,7 +160,7 @@ class Controls:
             "max_speed": self.number("Max Speed") if SMOOTHERS[smoother].limited else math.inf,
         }
 
-    def clock(self, duration: float) -> dict[str, Any]:
+    def timing_arguments(self, duration: float) -> dict[str, Any]:
         """The arguments that say when frames fall."""
         dt = checks.number("Delta Time", self.number("Delta Time"), checks.SECONDS)
         if duration / dt > MAX_FRAMES:
@@ -171,38 +168,28 @@ class Controls:
                 f"{duration:g} s at a Delta Time of {dt:g} is {duration / dt:.3g} frames; "
                 f"the explorer's limit is {MAX_FRAMES:,}"
             )
-        kind = self.fields["Frame Timing"].value
-        seed = self.number("Seed") if "Seed" in _TIMING_NUMBERS[kind] else 0.0
+        preset = TIMING_PRESETS[self.fields["Frame Timing"].value]
+        seed = self.number("Seed") if preset.is_random else 0.0
         if not seed.is_integer():
             raise ValueError(f"Seed must be a whole number, not {seed:g}")
-        return {"dt": self._timing(kind, dt), "duration": duration, "seed": int(seed)}
+        parameters = {name: self.number(_TIMING_LABELS[name]) for name in preset.parameters}
+        checks.number("Spread", parameters.get("spread", 0), SPREAD)
+        fps: Any = 1 / Fraction(dt)  # exact, so that 1 / fps is dt again
+        timing = preset.at(fps, **parameters)
+        if isinstance(timing, Timing) and preset.is_random:
+            # Without the stray digits that would clutter the call to copy.
+            timing = type(timing)(*(float(f"{number:.6g}") for number in timing._key()))
+        return {"dt": timing, "duration": duration, "seed": int(seed)}
 
-    def _timing(self, kind: str, dt: float) -> float | Timing:
-        if kind == "unsteady":
-            bounds = checks.Bounds("a share from 0 to 0.99", 0, 0.99)
-            spread = checks.number("Spread", self.number("Spread"), bounds)
-            return Unsteady(_tidy(dt * (1 - spread)), _tidy(dt * (1 + spread)))
-        if kind == "hitch":
-            return Hitch(dt, self.number("Hitch Every"), self.number("Hitch Length"))
-        if kind == "vsync":
-            return VSync(_tidy(1 / dt), self.number("Missed Share"))
-        return dt
-
-    def run(self) -> dict[str, Any]:
+    def run_arguments(self) -> dict[str, Any]:
         """The arguments of the run that the graph shows."""
-        keys = ("Positive", "Negative", "Neutral", "Input Change Velocity")
-        positive, negative, neutral, change_velocity = map(self.number, keys)
+        positive, negative, neutral, change_velocity = map(self.number, _KEY_CYCLE)
         return {
-            **self.follower(self.fields["Smoothing"].value),
-            **self.clock(checks.number("Time", self.number("Time"), checks.SECONDS)),
+            **self.follower_arguments(self.fields["Smoothing"].value),
+            **self.timing_arguments(checks.number("Time", self.number("Time"), checks.SECONDS)),
             "input": KeyCycle(positive, negative, neutral, change_velocity),
         }
 
     def width(self) -> float:
         bounds = checks.Bounds("from 0.1 to 20 points", 0.1, 20)
         return checks.number("Width", self.number("Width"), bounds)
-
-
-def _tidy(number: float) -> float:
-    """Without the stray digits that would clutter the call to copy."""
-    return float(f"{number:.6g}")

@@ -9,10 +9,10 @@ from .. import plot
 from .._runs.simulate import simulate
 from .._runs.source import call_of
 from .._runs.trace import Trace
-from .controls import Controls, flowing, switch
+from .controls import Controls, checkbox, wrapping_row
 from .screen import Screen
 
-_TRACES = ("distance", "velocity", "input", "position", "target")
+_LINES = ("distance", "velocity", "input", "position", "target")
 _READ_OUT = ("time", "dt", "input", "position", "velocity", "target", "distance", "gap", "guard")
 _MOST_STOPS = 12
 
@@ -22,27 +22,27 @@ class Graph:
         self._controls = controls
         self.screen = Screen(height=3.7)
         self._axes = self.screen.figure.add_axes((0.085, 0.13, 0.67, 0.75))
-        self._switches = {name: switch(name.title(), True) for name in _TRACES}
-        self._switches |= {"gap": switch("Gap", False), "marks": switch("Marks", True)}
-        self._inspecting = switch("Inspect", True)
+        self._checkboxes = {name: checkbox(name.title(), True) for name in _LINES}
+        self._checkboxes |= {"gap": checkbox("Gap", False), "marks": checkbox("Marks", True)}
+        self._inspecting = checkbox("Inspect", True)
         self._frame = widgets.IntSlider(description="Frame", layout={"flex": "1 1 240px"})
         self._frame.style.description_width = "initial"
-        self.fields = {box.description: box for box in self._switches.values()}
+        self.fields = {box.description: box for box in self._checkboxes.values()}
         self.fields |= {"Inspect": self._inspecting, "Frame": self._frame}
         self._stops, self._read_out, self._call = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.top = widgets.VBox(
-            [self.screen.widget, flowing(*self.fields.values()), self._read_out, self._stops]
+            [self.screen.widget, wrapping_row(*self.fields.values()), self._read_out, self._stops]
         )
         self.bottom = self._call
 
     def redraw(self) -> None:
-        trace = simulate(**self._controls.run())
+        trace = simulate(**self._controls.run_arguments())
         width = self._controls.width()
         self._frame.max = len(trace) - 1
         self._frame.disabled = not self._inspecting.value
         frame = self._frame.value if self._inspecting.value else None
-        shown = {name: box.value for name, box in self._switches.items()}
-        self._wipe()
+        shown = {name: box.value for name, box in self._checkboxes.items()}
+        self._remove_artists()
         plot.trace(trace, **shown, width=width, inspect=frame, ax=self._axes)
         if self._axes.get_title().count("\n") > 1:  # no room; the controls say the rest
             self._axes.title.set_text(trace.settings["smoother"])
@@ -55,7 +55,7 @@ class Graph:
             f"{html.escape(call_of(trace.settings))}</code>"
         )
 
-    def _wipe(self) -> None:
+    def _remove_artists(self) -> None:
         """Faster than `clear`, after which every tick would be built again."""
         axes = self._axes
         for artist in (

@@ -10,14 +10,14 @@ from .._runs.simulate import simulate
 from .._smoothers.built_in import SMOOTHERS
 from ..plot._canvas import finish, series_style
 from ..timing import Timing
-from .controls import Controls, flowing, switch
+from .controls import Controls, checkbox, wrapping_row
 from .screen import Screen
-from .session import MEMORY, Session
+from .session import HISTORY_SECONDS, Session
 
 TICK = 0.05  # seconds
 _MOST_TICKS = 10  # after a stall, skip ahead no further than this
 _TIMING_LOOP = 60.0  # seconds of frame times, which then repeat
-_OPENING = ("gems", "unity", "moving_target")
+_INITIAL_SMOOTHERS = ("gems", "unity", "moving_target")
 _KEYS = {"Down": -1.0, "Let go": 0.0, "Up": 1.0}
 
 
@@ -26,7 +26,7 @@ class Live:
         self._controls = controls
         self.session = Session()
         self.screen = Screen(height=3.7)
-        self.fields = {name: switch(name, name in _OPENING) for name in SMOOTHERS}
+        self.fields = {name: checkbox(name, name in _INITIAL_SMOOTHERS) for name in SMOOTHERS}
         self._followers: list[dict[str, Any]] = []
         self._lines: dict[str, tuple[Line2D, Line2D, Line2D]] = {}
 
@@ -38,9 +38,9 @@ class Live:
         self._input = widgets.FloatSlider(
             min=-1, max=1, step=0.05, description="Input", layout={"flex": "1 1 240px"}
         )
-        steering = flowing(*map(self._key, _KEYS), self._input, running, self.restart_button)
+        steering = wrapping_row(*map(self._key, _KEYS), self._input, running, self.restart_button)
         self.top = widgets.VBox(
-            [self.screen.widget, steering, flowing(*self.fields.values()), self.clock]
+            [self.screen.widget, steering, wrapping_row(*self.fields.values()), self.clock]
         )
 
     def _key(self, label: str) -> Any:
@@ -53,49 +53,51 @@ class Live:
         self._input.value = 0
 
     def redraw(self) -> None:
-        """Takes up the settings. Followers keep their state, unless others join or leave."""
+        """Applies the settings. Followers keep their state, unless others join or leave."""
         self._followers = []
         names = [name for name, box in self.fields.items() if box.value]
         if not names:
             raise ValueError("tick at least one smoother to follow the input")
-        followers = [self._controls.follower(name) for name in names]
+        followers = [self._controls.follower_arguments(name) for name in names]
         for follower in followers:
             simulate(**follower, duration=TICK)  # a bad setting is refused now, even while paused
-        clock = self._controls.clock(_TIMING_LOOP)
-        dt = clock["dt"]
+        timing = self._controls.timing_arguments(_TIMING_LOOP)
+        dt = timing["dt"]
         self._frame_times = (
-            dt.frames(_TIMING_LOOP, clock["seed"]) if isinstance(dt, Timing) else np.array([dt])
+            dt.frames(_TIMING_LOOP, timing["seed"]) if isinstance(dt, Timing) else np.array([dt])
         )
         if names != list(self._lines):
             self.session = Session()
         self._lay_out(names, self._controls.width())
         self._followers = followers
-        self._paint(afresh=True)
+        self._paint(full_redraw=True)
 
     def tick(self, ticks: int) -> None:
         if self._followers and ticks > 0:
             seconds = min(ticks, _MOST_TICKS) * TICK
             self.session.advance(seconds, self._input.value, self._frame_times, self._followers)
-            self._paint(afresh=False)
+            self._paint(full_redraw=False)
 
     def _lay_out(self, names: list[str], width: float) -> None:
         figure = self.screen.figure
         figure.clear()
-        self._past = past = figure.add_axes((0.085, 0.14, 0.55, 0.8), xlim=(-MEMORY, 0))
-        lanes = figure.add_axes((0.65, 0.14, 0.125, 0.8), sharey=past)
+        self._past = past = figure.add_axes((0.085, 0.14, 0.55, 0.8), xlim=(-HISTORY_SECONDS, 0))
+        present = figure.add_axes((0.65, 0.14, 0.125, 0.8), sharey=past)
         finish(past, "time before now (s)", "position (units)")
-        lanes.set(xlim=(-0.6, len(names) - 0.4), xticks=[], xlabel="now")
-        lanes.tick_params(left=False, labelleft=False)
-        lanes.spines[["left", "top", "right"]].set_visible(False)
+        present.set(xlim=(-0.6, len(names) - 0.4), xticks=[], xlabel="now")
+        present.tick_params(left=False, labelleft=False)
+        present.spines[["left", "top", "right"]].set_visible(False)
         self._lines = {}
-        for lane, name in enumerate(names):
-            style: dict[str, Any] = series_style(lane) | {"linewidth": width}
+        for column, name in enumerate(names):
+            style: dict[str, Any] = series_style(column) | {"linewidth": width}
             marker: dict[str, Any] = {"color": style["color"], "linestyle": "", "animated": True}
-            lanes.axvline(lane, color="grey", alpha=0.25, linewidth=0.6)
+            present.axvline(column, color="grey", alpha=0.25, linewidth=0.6)
             self._lines[name] = (
                 past.plot([], [], **style, label=name, animated=True)[0],
-                lanes.plot([lane], [0], marker="o", markersize=9, **marker)[0],
-                lanes.plot([lane], [0], marker="_", markersize=20, markeredgewidth=2, **marker)[0],
+                present.plot([column], [0], marker="o", markersize=9, **marker)[0],
+                present.plot([column], [0], marker="_", markersize=20, markeredgewidth=2, **marker)[
+                    0
+                ],
             )
         key = [
             Line2D([], [], color="grey", linestyle="", marker=marker, markeredgewidth=2, label=name)
@@ -110,17 +112,17 @@ class Live:
         for sample in legend.get_lines():
             sample.set_animated(False)
 
-    def _paint(self, afresh: bool) -> None:
+    def _paint(self, full_redraw: bool) -> None:
         """Axes and text take most of a drawing's time, so they are kept until the scale changes."""
-        heights = []
-        for name, (trail, body, goal) in self._lines.items():
+        y_values = []
+        for name, (trail, position_marker, target_marker) in self._lines.items():
             time, position, target = self.session.path(name)
             trail.set_data(time, position)
-            body.set_ydata(position[-1:])
-            goal.set_ydata(target[-1:])
-            heights += [position, target[-1:]]
+            position_marker.set_ydata(position[-1:])
+            target_marker.set_ydata(target[-1:])
+            y_values += [position, target[-1:]]
         canvas = self.screen.canvas
-        if self._rescale(np.concatenate(heights), afresh):
+        if self._rescale(np.concatenate(y_values), full_redraw):
             canvas.draw()
             self._background = canvas.copy_from_bbox(self.screen.figure.bbox)
         canvas.restore_region(self._background)
@@ -129,13 +131,18 @@ class Live:
                 self.screen.figure.draw_artist(line)
         self.screen.send()
 
-    def _rescale(self, heights: Any, afresh: bool) -> bool:
-        finite = heights[np.abs(heights) < 1e300]
+    def _rescale(self, y_values: Any, full_redraw: bool) -> bool:
+        finite = y_values[np.abs(y_values) < 1e300]
         low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
-        room = max(0.4 * (high - low), 3.0, 1e-6 * abs(high))
+        margin = max(0.4 * (high - low), 3.0, 1e-6 * abs(high))
         bottom, top = self._past.get_ylim()
         edge = 0.03 * (top - bottom)
-        if not afresh and bottom + edge < low and high < top - edge and top - bottom < 10 * room:
+        if (
+            not full_redraw
+            and bottom + edge < low
+            and high < top - edge
+            and top - bottom < 10 * margin
+        ):
             return False
-        self._past.set_ylim(low - room, high + room)
+        self._past.set_ylim(low - margin, high + margin)
         return True

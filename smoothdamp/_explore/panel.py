@@ -7,10 +7,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from .controls import Controls, flowing, set_visible
+from .._base.refusals import is_refusal
+from .controls import Controls, set_visible, wrapping_row
 from .graph import Graph
 from .live import Live
-from .presets import OPENING, PRESETS, START
+from .presets import INITIAL_PRESET, PRESETS, START
 
 _CUSTOM = "Your own settings"
 _STYLE = "<style>.smoothdamp-stale { opacity: 0.4 }</style>"
@@ -18,7 +19,7 @@ _STYLE = "<style>.smoothdamp-stale { opacity: 0.4 }</style>"
 
 class Panel:
     def __init__(self) -> None:
-        self._busy = False
+        self._redraws_blocked = False
         self._controls = Controls()
         self._graph, self._live = Graph(self._controls), Live(self._controls)
         self._mode = widgets.ToggleButtons(
@@ -30,7 +31,7 @@ class Panel:
         self._message = widgets.HTML(layout={"min_height": "28px"})
         self.widget = widgets.VBox(
             [
-                flowing(self._mode, self._preset),
+                wrapping_row(self._mode, self._preset),
                 self._graph.top,
                 self._live.top,
                 self._message,
@@ -48,22 +49,22 @@ class Panel:
         self._preset.observe(self._load_preset, "value")
         self._live.clock.observe(self._tick, "value")
         self._live.restart_button.on_click(self._restart)
-        self._preset.value = OPENING
+        self._preset.value = INITIAL_PRESET
 
     @contextlib.contextmanager
-    def _quietly(self) -> Iterator[None]:
+    def _without_redraws(self) -> Iterator[None]:
         """Changes that the panel makes to its own controls start no further redraw."""
-        self._busy = True
+        self._redraws_blocked = True
         try:
             yield
         finally:
-            self._busy = False
+            self._redraws_blocked = False
 
     def _load_preset(self, _: object) -> None:
-        if self._busy or self._preset.value == _CUSTOM:
+        if self._redraws_blocked or self._preset.value == _CUSTOM:
             return
         preset = PRESETS[self._preset.value]
-        with self._quietly():
+        with self._without_redraws():
             for label in START:
                 self._controls.fields[label].value = preset[label]
             frame = self._graph.fields["Frame"]
@@ -80,34 +81,38 @@ class Panel:
         self._redraw()
 
     def _redraw(self, _: object = None) -> None:
-        if self._busy:
+        if self._redraws_blocked:
             return
         live = self._mode.value == "Live"
-        with self._quietly():
+        with self._without_redraws():
             self._forget_an_altered_preset()
             self._controls.show_what_applies(live)
             set_visible(self._live.top, live)
             for part in (self._preset, self._graph.top, self._graph.bottom):
                 set_visible(part, not live)
-            try:
+            with self._showing_refusals():
                 (self._live if live else self._graph).redraw()
-            except ValueError as problem:
-                self._report(str(problem))
-            else:
-                self._report("")
+                self._show_problem("")
 
     def _tick(self, change: Any) -> None:
-        try:
+        with self._showing_refusals():
             self._live.tick(change.new - change.old)
-        except ValueError as problem:
-            self._report(str(problem))
+
+    @contextlib.contextmanager
+    def _showing_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            if not is_refusal(error):
+                raise
+            self._show_problem(str(error))
 
     def _forget_an_altered_preset(self) -> None:
         preset = PRESETS.get(self._preset.value)
         if preset and any(self._controls.fields[label].value != preset[label] for label in START):
             self._preset.value = _CUSTOM
 
-    def _report(self, problem: str) -> None:
+    def _show_problem(self, problem: str) -> None:
         """The last good picture stays, faded, so that the controls do not move under the mouse."""
         style = "border-left: 4px solid #e03131; padding-left: 8px"
         alert = f'<div role="alert" style="{style}">{html.escape(problem)}</div>'

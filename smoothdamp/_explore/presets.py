@@ -21,20 +21,20 @@ START: dict[str, Any] = {
 _NO_PAUSE = {"Neutral": "0", "Time": "3"}
 
 
-def _figure(smoother: str, dt: str, inspect: int, **others: str) -> dict[str, Any]:
+def _preset(smoother: str, dt: str, inspect: int, **others: str) -> dict[str, Any]:
     return START | {"Smoothing": smoother, "Delta Time": dt, "Inspect": inspect} | others
 
 
 PRESETS = {
-    "Gems coasts past the target": _figure("gems", "0.03333", 41),
-    "Unity at 30 fps stops both ways": _figure("unity", "0.03333", 41),
-    "Unity at 60 fps stops only one way": _figure("unity", "0.01667", 80),
-    "A zero check mends that": _figure("zero_check", "0.01667", 80),
-    "With no pause, it holds at 30 fps": _figure("zero_check", "0.03333", 41, **_NO_PAUSE),
-    "With no pause, it fails at 60 fps": _figure("zero_check", "0.01667", 80, **_NO_PAUSE),
-    "Watching the target move mends that": _figure("moving_target", "0.01667", 80, **_NO_PAUSE),
-    "Snapping to the target makes a jump": _figure("moving_target_snap", "0.0165", 82, **_NO_PAUSE),
-    "Holding still makes none": _figure("moving_target", "0.0165", 82, **_NO_PAUSE),
-    "An absolute target, for contrast": _figure("unity", "0.03333", 41, Targeting="absolute"),
+    "Gems coasts past the target": _preset("gems", "0.03333", 41),
+    "Unity at 30 fps stops both ways": _preset("unity", "0.03333", 41),
+    "Unity at 60 fps stops only one way": _preset("unity", "0.01667", 80),
+    "A zero check mends that": _preset("zero_check", "0.01667", 80),
+    "With no pause, it holds at 30 fps": _preset("zero_check", "0.03333", 41, **_NO_PAUSE),
+    "With no pause, it fails at 60 fps": _preset("zero_check", "0.01667", 80, **_NO_PAUSE),
+    "Watching the target move mends that": _preset("moving_target", "0.01667", 80, **_NO_PAUSE),
+    "Snapping to the target makes a jump": _preset("moving_target_snap", "0.0165", 82, **_NO_PAUSE),
+    "Holding still makes none": _preset("moving_target", "0.0165", 82, **_NO_PAUSE),
+    "An absolute target, for contrast": _preset("unity", "0.03333", 41, Targeting="absolute"),
 }
-OPENING = "Unity at 30 fps stops both ways"
+INITIAL_PRESET = "Unity at 30 fps stops both ways"

@@ -18,8 +18,8 @@ class Screen:
 
     def __init__(self, height: float) -> None:
         # The axes' own colour, so that the text can be read in a page of any theme.
-        paper = matplotlib.rcParams["axes.facecolor"]
-        self.figure = Figure(figsize=(9.6, height), dpi=100, facecolor=paper)
+        background = matplotlib.rcParams["axes.facecolor"]
+        self.figure = Figure(figsize=(9.6, height), dpi=100, facecolor=background)
         self.figure.set_layout_engine("none")
         self.canvas: Any = FigureCanvasAgg(self.figure)
         # With the usual margin, a full width would overflow and bring a scroll bar.

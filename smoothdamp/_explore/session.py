@@ -10,8 +10,8 @@ from .._runs.simulate import resume, simulate
 from .._runs.trace import Trace
 from ..timing import Recorded
 
-MEMORY = 6.0  # seconds
-_MOST_FRAMES = 100_000  # at one time, however short the shortest is
+HISTORY_SECONDS = 6.0  # seconds
+_MOST_FRAMES = 100_000  # in one call of `advance`, however short the frames are
 
 
 class Session:
@@ -20,14 +20,14 @@ class Session:
     def __init__(self) -> None:
         self.time = 0.0
         self.runs: dict[str, deque[tuple[float, Trace]]] = {}
-        self._owed = 0.0
+        self._unplayed_seconds = 0.0
         self._next_frame = 0
 
     def advance(
         self, seconds: float, input: float, frame_times: Doubles, followers: list[dict[str, Any]]
     ) -> None:
         """Plays the frames that end within `seconds`, and carries the rest of that time over."""
-        frames = self._take(seconds, frame_times)
+        frames = self._due_frames(seconds, frame_times)
         if not frames.size:
             return
         duration = float(frames.sum())
@@ -38,16 +38,16 @@ class Session:
             settings = follower | now
             run = resume(runs[-1][1], **settings) if runs else simulate(**settings)
             runs.append((self.time, run))
-            while len(runs) > 1 and runs[1][0] < self.time - MEMORY:
+            while len(runs) > 1 and runs[1][0] < self.time - HISTORY_SECONDS:
                 runs.popleft()
         self.time += duration
 
-    def _take(self, seconds: float, frame_times: Doubles) -> Doubles:
-        self._owed += seconds
-        most = min(int(self._owed / frame_times.min()) + 1, _MOST_FRAMES)
+    def _due_frames(self, seconds: float, frame_times: Doubles) -> Doubles:
+        self._unplayed_seconds += seconds
+        most = min(int(self._unplayed_seconds / frame_times.min()) + 1, _MOST_FRAMES)
         coming = frame_times.take(np.arange(most) + self._next_frame, mode="wrap")
-        frames = coming[coming.cumsum() <= self._owed]
-        self._owed -= float(frames.sum())
+        frames = coming[coming.cumsum() <= self._unplayed_seconds]
+        self._unplayed_seconds -= float(frames.sum())
         self._next_frame = (self._next_frame + len(frames)) % len(frame_times)
         return frames
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+from .._base.refusals import is_from_smoother
 from .._base.values import name_of
 from ._scope import Scope
 
@@ -58,7 +59,6 @@ class Property(ABC, Generic[Case]):
 def blame(error: Exception) -> str:
     """Words for what a smoother raised. Any other error is raised again, as is a TypeError, which
     says that the function is no smoother at all."""
-    notes = getattr(error, "__notes__", ())
-    if isinstance(error, TypeError) or not any("smoother was called" in note for note in notes):
+    if isinstance(error, TypeError) or not is_from_smoother(error):
         raise error
     return f"it raised {type(error).__name__}: {error}"

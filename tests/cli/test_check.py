@@ -67,13 +67,16 @@ def test_a_function_in_a_file_is_checked_and_may_import_its_neighbours(tmp_path,
         (["gone.py:smooth"], "'gone.py' is not a file"),
         (["mine.py:smoth"], "Did you mean 'smooth'"),
         (["mine.py:smooth"], "a smoother must take"),
+        (["mine.py:faulty"], "unsupported operand"),
         (["broken.py:smooth"], "running broken.py raised SyntaxError"),
         (["unity", "--fps", "fast"], "not a number or LOW:HIGH"),
     ],
 )
 def test_bad_input_is_one_line_and_status_2(arguments, words, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "mine.py").write_text("def smooth(x): return x\n")
+    (tmp_path / "mine.py").write_text(
+        "def smooth(x): return x\ndef faulty(x, g, v, time, limit, dt): return x + None\n"
+    )
     (tmp_path / "broken.py").write_text("def smooth(\n")
     assert main(["check", *arguments]) == 2
     (line,) = capsys.readouterr().err.splitlines()

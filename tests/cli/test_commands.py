@@ -132,6 +132,8 @@ def test_a_grid_too_large_to_draw_still_gives_its_table(run, tmp_path):
         ("sweep --png missing/a.png", "there is no folder"),
         ("sweep --csv .", "is a folder"),
         ("sweep --csv a --png a", "different files"),
+        ("sweep --png a.txt --csv a.csv", "the suffix of --png a.txt must be one of"),
+        ("loop --png a.pgf", "the suffix of --png a.pgf must be one of"),
         ("trace unity gems", "one smoother"),
         ("trace --fps 30:60", "use sweep"),
         ("trace --inspect 999 --csv a.csv", "frame to inspect"),
@@ -143,6 +145,41 @@ def test_bad_input_is_one_line_and_status_2(run, tmp_path, line, message):
     assert (status, out, errors.count("\n")) == (2, "", 1)
     assert message in errors
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("line", "start"),
+    [
+        ("trace --png a.svg", b"<?xml"),
+        ("sweep --fps 60 --png a.PDF", b"%PDF"),
+        ("loop none --fps 60 --png a.jpg", b"\xff\xd8"),
+        ("trace --png a", b"\x89PNG"),
+    ],
+)
+def test_a_picture_has_the_format_that_its_name_asks_for(run, tmp_path, line, start):
+    assert run(line)[0] == 0
+    assert (tmp_path / line.split()[-1]).read_bytes().startswith(start)
+
+
+def raise_type_error(*arguments, **options):
+    raise TypeError("a bug")
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "bug"),
+    [
+        ("sweep", "smoothdamp.sweep", raise_type_error),
+        ("sweep", "smoothdamp.sweep", lambda: None),  # Python objects, in a line of ours
+        ("trace", "smoothdamp.simulate", lambda **_: np.ones(2) + np.ones(3)),
+        ("sweep --fps 60", "smoothdamp.plot.sweep", lambda *_: int("a bug")),
+        ("jitter log.csv", "smoothdamp.jitter.diagnose", np.linalg.solve),
+    ],
+)
+def test_a_bug_is_a_traceback_and_not_bad_input(run, tmp_path, monkeypatch, line, name, bug):
+    (tmp_path / "log.csv").write_text(LOG)
+    monkeypatch.setattr(name, bug)
+    with pytest.raises((TypeError, ValueError)):
+        run(line)
 
 
 def test_a_failed_write_leaves_the_old_file_whole(run, tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from PIL import Image
 import smoothdamp as sd
 from smoothdamp._explore.panel import Panel
 from smoothdamp._explore.presets import PRESETS
-from smoothdamp._explore.session import MEMORY
+from smoothdamp._explore.session import HISTORY_SECONDS
 
 
 def visible(widget):
@@ -244,7 +244,7 @@ def test_live_mode_forgets_the_distant_past_and_keeps_its_followers_in_view(user
     user.set({"Input": 1, "Speed": "10"})
     for _ in range(30):
         user.panel._live.clock.value += 10
-    assert len(user.path("unity")) * 0.03333 < MEMORY + 1.1
+    assert len(user.path("unity")) * 0.03333 < HISTORY_SECONDS + 1.1
     low, high = user.panel._live.screen.figure.axes[0].get_ylim()
     assert low < user.path("unity")[0] < user.path("unity")[-1] < high
     user.control("Restart").click()
