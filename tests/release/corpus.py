@@ -1,0 +1,188 @@
+"""Calls whose results must keep their bits.
+
+Inputs come from a hash function and basic arithmetic, so they are the same on every platform and
+with every NumPy. The lists of names are the release's: do not add to them.
+"""
+
+import hashlib
+import itertools
+import math
+
+import numpy as np
+
+import smoothdamp as sd
+from smoothdamp.inputs import Jump, KeyCycle, Samples, Sine
+from smoothdamp.timing import Hitch, Recorded, Unsteady, VSync
+
+PRECISIONS = ("float32", "mono", "float64")
+SMOOTHERS = (
+    *("book", "gems", "unity", "unity_6_3", "zero_check", "moving_target_snap"),
+    *("moving_target", "moving_target_gems", "lerp", "exponential", "exact"),
+)
+WITHOUT_LIMIT = ("book", "lerp", "exponential")
+WITH_VECTORS = ("unity", "unity_6_3", "lerp", "exponential", "exact")
+METRICS = (
+    *("overshoot_up", "overshoot_down", "stop_count", "peak_speed", "final_position"),
+    *("peak_screen_speed", "final_gap", "max_gap", "rms_gap", "settle_time", "jitter"),
+)
+COLUMNS = (
+    *("time", "dt", "input", "position", "velocity", "previous_target", "target", "distance"),
+    *("end_time", "end_position", "end_velocity", "gap", "guard"),
+)
+SPECIAL = (0.0, -0.0, 1.0, -1e-40, 1e-20, 3e38, math.inf, -math.inf, math.nan)
+
+
+def parabola(time):
+    return time * (1.5 - time)
+
+
+def python_spring(current, target, velocity, smooth_time, max_speed, dt, previous_target):
+    omega = 2 / smooth_time
+    pull = omega * omega * ((target + previous_target) / 2 - current)
+    velocity = (velocity + pull * dt) / (1 + 2 * omega * dt + omega * omega * dt * dt)
+    velocity = min(max(velocity, -max_speed), max_speed)
+    return current + velocity * dt, velocity
+
+
+TIMINGS = (
+    1 / 60,
+    1 / 23,
+    Unsteady(1 / 90, 1 / 20),
+    Hitch(1 / 50, every=0.4, length=0.15),
+    VSync(48, miss=0.25),
+    Recorded([0.016, 0.0, 0.041, 0.008, 0.033]),
+)
+SIGNALS = (0.75, Jump(0.3), Sine(1.3), Samples([2, 2.3, 2.5, 3.6], [1, -2, -2, 0.5]), parabola)
+KEYS = (KeyCycle(0.4, 0.3, 0.35), KeyCycle(0.3, 0.3, 0, change_velocity=5, snap=True))
+
+
+def digest(arrays):
+    """A hash of types, shapes and bits. All NaNs count as one, since processors differ in them."""
+    hashed = hashlib.sha256()
+    for array in map(np.asarray, arrays):
+        if array.dtype.kind == "f":
+            array = np.where(np.isnan(array), array.dtype.type("nan"), array)
+        hashed.update(f"{array.dtype.name}{array.shape}".encode() + array.tobytes())
+    return hashed.hexdigest()[:12]
+
+
+def uniform(name, low, high, shape):
+    stream = hashlib.shake_128(name.encode()).digest(4 * math.prod(shape))
+    return low + (high - low) * (np.frombuffer(stream, "<u4").reshape(shape) / 2**32)
+
+
+def spread(name, shape):
+    """Numbers of either sign, from thousandths to hundreds."""
+    exponents = np.floor(uniform(f"size of {name}", -8, 10, shape)).astype(np.int32)
+    return np.ldexp(uniform(name, -1, 1, shape), exponents)
+
+
+def limits(smoother):
+    return [math.inf] if smoother in WITHOUT_LIMIT else [math.inf, 1.5]
+
+
+def random_steps(function, smoother, precision, components=(), **options):
+    count = 203  # fills no back end's lanes evenly
+    current, target, velocity, previous = (
+        spread(name, (count, *components)) for name in ("current", "target", "velocity", "previous")
+    )
+    previous[::3] = target[::3]
+    current[::7] = target[::7]
+    smooth_time = uniform("smooth time", 0.001, 1.5, (count,))
+    dt = uniform("dt", 0, 0.2, (count,))
+    dt[::11] = 0
+    options |= {"dt": dt, "smoother": smoother, "precision": precision, "previous_target": previous}
+    for max_speed in limits(smoother):
+        yield from function(current, target, velocity, smooth_time, max_speed, **options)
+
+
+def steps(smoother, precision):
+    yield "arrays", random_steps(sd.smooth_damp, smoother, precision)
+    options = {"smoother": smoother, "precision": precision, "previous_target": 0.5}
+    yield "numbers", sd.smooth_damp(0.1, 0.7, -0.3, 0.2, dt=1 / 60, **options)
+    states = np.array(list(itertools.product(SPECIAL, repeat=3))).T
+    yield "special values", sd.smooth_damp(*states, 0.2, dt=1 / 60, **options)
+    for period in (360.0, 6.25):
+        angles = random_steps(sd.smooth_damp_angle, smoother, precision, period=period)
+        yield f"angles of period {period}", angles
+    for size in (2, 3, 4) if smoother in WITH_VECTORS else ():
+        vectors = random_steps(sd.smooth_damp_vector, smoother, precision, (size,))
+        yield f"vectors of {size}", vectors
+
+
+def follows(smoother, precision):
+    target = uniform("path", -3, 3, (19, 21))
+    dt = uniform("frames", 0, 0.05, (21,))
+    smooth_time = 0.15
+    options = {"dt": dt, "smoother": smoother, "precision": precision}
+    for max_speed, period in itertools.product(limits(smoother), (None, 2.5)):
+        many = sd.follow(target, smooth_time, max_speed, period=period, **options)
+        one = sd.follow(
+            target[0], smooth_time, max_speed, period=period, position=1, velocity=-2, **options
+        )
+        yield f"limit {max_speed}, period {period}", (*many, *one)
+
+
+def simulations(smoother, precision):
+    drives = {
+        targeting: [{"input": input, "targeting": targeting} for input in KEYS + SIGNALS]
+        for targeting in ("relative", "absolute")
+    }
+    drives["target"] = [{"target": target} for target in SIGNALS]
+    # The cycles' lengths share no factor, so signals meet timings and limits in many ways.
+    timings = itertools.cycle(TIMINGS)
+    variants = itertools.cycle(
+        [
+            {},
+            {"max_speed": limits(smoother)[-1]},
+            {"period": 1.5},
+            {"position": -1.25, "velocity": 4, "seed": 2**40 + 1},
+            {"max_speed": limits(smoother)[-1], "period": 1.5, "seed": 3},
+        ]
+    )
+    options = {"precision": precision, "smooth_time": 0.3, "duration": 1.5}
+    for name, each_drive in drives.items():
+        traces = [
+            sd.simulate(smoother, dt=next(timings), **options, **drive, **next(variants))
+            for drive in each_drive
+        ]
+        yield name, [getattr(trace, column) for trace in traces for column in (*COLUMNS, "stops")]
+
+
+def sweeps(smoother, precision):
+    grid = {
+        "dt": list(TIMINGS),
+        "duration": 1.5,
+        "smooth_time": [0.05, 0.3, 1],
+        "max_speed": limits(smoother),
+        "period": [None, 1.5],
+        "seed": [0, 7],
+    }
+    if smoother is python_spring:  # which takes a call for each frame
+        grid |= {"duration": 0.5, "smooth_time": 0.3, "max_speed": 1.5, "seed": 7}
+    steering = {"input": list(KEYS + SIGNALS), "targeting": ["relative", "absolute"], "speed": 3}
+    options = {"precision": precision, "metrics": METRICS, "tolerance": 0.05, "threads": 1}
+    results = [
+        sd.sweep(smoother, **grid, **options, **drive)
+        for drive in (steering, {"target": list(SIGNALS)})
+    ]
+    for metric in METRICS:
+        yield metric, [result[metric] for result in results]
+    # With few metrics and one steady timing, the core takes shorter paths.
+    plain = sd.sweep(smoother, dt=1 / np.arange(20, 57), duration=2.5, precision=precision)
+    yield "default metrics", [plain[metric] for metric in METRICS[:5]]
+
+
+KINDS = {"steps": steps, "follow": follows, "simulate": simulations, "sweep": sweeps}
+CASES = list(itertools.product(KINDS, (*SMOOTHERS, "python")))
+
+
+def hashes(kind, name):
+    """A hash for each part of a case, over all precisions."""
+    smoother = python_spring if name == "python" else name
+    arrays = {}
+    with np.errstate(all="ignore"):
+        for precision in PRECISIONS:
+            for part, results in KINDS[kind](smoother, precision):
+                arrays.setdefault(part, []).extend(results)
+    return {part: digest(results) for part, results in arrays.items()}
