@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,6 +37,20 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs third-party data from ../shared, which is not part of the repository")
     return folder
+
+
+@pytest.fixture(autouse=True, scope="module")
+def quick_garbage_collection():
+    """Keeps what is already loaded out of collections, which Hypothesis and leak tests force."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def closes_figures():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 def pytest_configure(config):

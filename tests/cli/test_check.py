@@ -27,6 +27,7 @@ def test_the_guides_table_is_what_the_checks_find(name, capsys):
     assert status == ("FAIL" in found.values())
 
 
+@pytest.mark.slow
 def test_the_guides_test_file_passes_without_a_plugin(tmp_path):
     (example,) = blocks(GUIDE, "python")
     (tmp_path / "test_camera.py").write_text(example)

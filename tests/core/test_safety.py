@@ -111,6 +111,7 @@ def test_many_threads_at_once_get_what_one_gets():
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this platform cannot fork")
+@pytest.mark.slow
 def test_a_forked_child_can_sweep_on_threads_after_its_parent_has():
     finished = run_python("""
         import os, signal

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 GRID = {"dt": np.linspace(1 / 240, 1 / 20, 400), "smooth_time": np.linspace(0.05, 2, 256)}
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_ended_midway_changes_nothing(tmp_path):
     def stalls_once(times):
         """Holds the first task that gets a second into its runs, and says in which process."""

@@ -38,6 +38,7 @@ def test_the_tour_and_both_studies_are_there():
     assert {path.stem for path in FOLDER.glob("*.ipynb")} >= {"tour", "overshoot", "frame-timing"}
 
 
+@pytest.mark.slow
 @each_notebook
 def test_a_clean_kernel_gives_the_stored_numbers_and_as_many_pictures(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")  # the kernel then draws inline, as it does for a user

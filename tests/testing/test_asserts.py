@@ -192,6 +192,7 @@ def test_bad_arguments_are_refused_by_name(check, smoother, options, error, word
         CHECKS[check](smoother, **options)
 
 
+@pytest.mark.slow
 def test_cases_depend_on_the_seed_alone_and_leave_no_file(tmp_path):
     (tmp_path / "constants.py").write_text("NUMBERS = [123456, 7654321, 0.321]\n")
     finished = run_python(
