@@ -36,6 +36,7 @@ def test_a_porting_mistake_is_caught_by_the_right_check(name):
         assert "to see it" in failure(CHECKS[check], smoother, seed=seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "check"), [(name, check) for name, (_, has) in SOUND.items() for check in has]
 )
@@ -43,6 +44,7 @@ def test_a_sound_smoother_is_not_accused(name, check):
     assert CHECKS[check](SOUND[name][0]) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"period": 360}, {"period": math.tau}, {"precision": "float64"}, {"scale": 1e4, "seed": 7}],
