@@ -112,15 +112,15 @@ def steps(smoother, precision):
 
 def follows(smoother, precision):
     target = uniform("path", -3, 3, (19, 21))
-    dt = uniform("frames", 0, 0.05, (21,))
-    smooth_time = 0.15
-    options = {"dt": dt, "smoother": smoother, "precision": precision}
+    shared_dt, own_dt = uniform("frames", 0, 0.05, (21,)), uniform("frames", 0, 0.3, (19, 21))
     for max_speed, period in itertools.product(limits(smoother), (None, 2.5)):
-        many = sd.follow(target, smooth_time, max_speed, period=period, **options)
-        one = sd.follow(
-            target[0], smooth_time, max_speed, period=period, position=1, velocity=-2, **options
+        options = {"smoother": smoother, "precision": precision, "period": period}
+        results = (
+            *sd.follow(target, 0.15, max_speed, dt=shared_dt, **options),
+            *sd.follow(target, 0.15, max_speed, dt=own_dt, **options),
+            *sd.follow(target[0], 0.15, max_speed, dt=0.1, position=1, velocity=-2, **options),
         )
-        yield f"limit {max_speed}, period {period}", (*many, *one)
+        yield f"limit {max_speed}, period {period}", results
 
 
 def simulations(smoother, precision):
