@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._base import checks
 from ._base.checks import Bounds
-from ._smoothers.built_in import SMOOTHERS
+from ._smoothers.built_in import find_smoother
 from ._smoothers.follow import follow
 from ._smoothers.smoother import AnySmoother
 
@@ -34,7 +34,6 @@ __all__ = [
 
 _Numbers = float | NDArray[np.float64]
 
-_WITHOUT_MOMENTUM = ("lerp", "exponential")
 _LEFT_AFTER_DAMP_TIME = 0.01
 # The slowest built-in has exp(-30), or 1e-13, of its way left by then.
 _SMOOTH_TIMES_TO_SETTLE = 30
@@ -67,13 +66,13 @@ def arrival_time(
     smooth_time
         In seconds.
     within
-        The share of the way that is left on arrival.
+        The fraction of the way that is left on arrival.
     smoother
         One of `smoothers()`. The answer holds for `exact` and `exponential` at any frame rate,
         and for the rest while frames are short beside the smooth time.
     """
     smooth_time, within = _checked(smooth_time=smooth_time, within=within)
-    return _plain(smooth_time * _smooth_times_to_arrive(within, smoother))
+    return _float_if_scalar(smooth_time * _smooth_times_to_arrive(within, smoother))
 
 
 def from_arrival_time(
@@ -81,7 +80,7 @@ def from_arrival_time(
 ) -> _Numbers:
     """The smooth time that arrives in `time` seconds: the inverse of `arrival_time`."""
     time, within = _checked(time=time, within=within)
-    return _plain(time / _smooth_times_to_arrive(within, smoother))
+    return _float_if_scalar(time / _smooth_times_to_arrive(within, smoother))
 
 
 def half_life(smooth_time: ArrayLike, *, smoother: str = "unity") -> _Numbers:
@@ -102,21 +101,21 @@ def from_half_life(time: ArrayLike, *, smoother: str = "unity") -> _Numbers:
 def lerp_factor(smooth_time: ArrayLike, *, dt: ArrayLike) -> _Numbers:
     """The factor with which ``Lerp(x, target, factor)``, once every `dt`, is `exponential`."""
     smooth_time, dt = _checked(smooth_time=smooth_time, dt=dt)
-    return _plain(-np.expm1(-dt / smooth_time))
+    return _float_if_scalar(-np.expm1(-dt / smooth_time))
 
 
 @_allow_infinity
 def from_lerp_factor(factor: ArrayLike, *, dt: ArrayLike) -> _Numbers:
     """The smooth time of `exponential` that feels as ``Lerp(x, target, factor)`` did at `dt`."""
     factor, dt = _checked(factor=factor, dt=dt)
-    return _plain(-dt / np.log1p(-factor))
+    return _float_if_scalar(-dt / np.log1p(-factor))
 
 
 @_allow_infinity
 def lerp_rate(smooth_time: ArrayLike) -> _Numbers:
     """The rate of `lerp` in ``Lerp(x, target, rate * dt)``, and the decay rate of `exponential`."""
     (smooth_time,) = _checked(smooth_time=smooth_time)
-    return _plain(1 / smooth_time)
+    return _float_if_scalar(1 / smooth_time)
 
 
 @_allow_infinity
@@ -127,7 +126,7 @@ def from_lerp_rate(rate: ArrayLike) -> _Numbers:
     ``from_lerp_factor(rate * dt, dt=dt)`` instead.
     """
     (rate,) = _checked(rate=rate)
-    return _plain(1 / rate)
+    return _float_if_scalar(1 / rate)
 
 
 def damp_time(smooth_time: ArrayLike) -> _Numbers:
@@ -157,12 +156,12 @@ def lag_distance(
         A name or your own function, as in `simulate`.
     """
 
-    def chase(smooth_time: float, dt: float, speed: float) -> float:
+    def lag(smooth_time: float, dt: float, speed: float) -> float:
         path = speed * dt * np.arange(_frames_to_settle(smooth_time, dt))
         run = follow(path, smooth_time, dt=dt, smoother=smoother, precision="float64")
         return float(path[-1]) - float(run.position[-1])
 
-    return _each_run(chase, *_checked(smooth_time=smooth_time, dt=dt, speed=speed))
+    return _each_run(lag, *_checked(smooth_time=smooth_time, dt=dt, speed=speed))
 
 
 def stall_distance(
@@ -190,17 +189,17 @@ def stall_distance(
     """
     precision = checks.choice("precision", precision, ("float32", "mono"))
 
-    def approach(smooth_time: float, dt: float, target: float) -> float:
+    def stall(smooth_time: float, dt: float, target: float) -> float:
         path = np.full(_frames_to_settle(smooth_time, dt), target, np.float32)
         run = follow(path, smooth_time, dt=dt, smoother=smoother, precision=precision, position=0)
         return abs(float(path[-1]) - float(run.position[-1]))
 
-    return _each_run(approach, *_checked(smooth_time=smooth_time, dt=dt, target=target))
+    return _each_run(stall, *_checked(smooth_time=smooth_time, dt=dt, target=target))
 
 
 def _smooth_times_to_arrive(within: NDArray[Any], smoother: object) -> Any:
     decay = -np.log(within)
-    if checks.choice("smoother", smoother, SMOOTHERS) in _WITHOUT_MOMENTUM:
+    if not find_smoother(smoother).has_momentum:
         return decay
     # A spring has (1 + k) exp(-k) of its way left after k / 2 smooth times. Newton's method solves
     # that for k, from a bound above it that is near enough for five rounds to reach the last digit.
@@ -228,7 +227,7 @@ def _each_run(
             f"not {frames:,.7g}"
         )
     runs = np.broadcast(smooth_time, dt, setting)
-    return _plain(np.reshape([measure(*map(float, run)) for run in runs], runs.shape))
+    return _float_if_scalar(np.reshape([measure(*map(float, run)) for run in runs], runs.shape))
 
 
 def _checked(**arguments: ArrayLike) -> list[NDArray[np.float64]]:
@@ -248,5 +247,5 @@ def _checked(**arguments: ArrayLike) -> list[NDArray[np.float64]]:
     return list(arrays.values())
 
 
-def _plain(values: NDArray[np.float64]) -> _Numbers:
+def _float_if_scalar(values: NDArray[np.float64]) -> _Numbers:
     return values if values.ndim else float(values)

@@ -99,7 +99,7 @@ def _is_row(shape: Shape, clock: re.Pattern[str]) -> bool:
     return len(shape.names) > 1 and any(map(clock.fullmatch, shape.names))
 
 
-def _is_akin(other: Shape, shape: Shape, clock: re.Pattern[str]) -> bool:
+def _is_similar(other: Shape, shape: Shape, clock: re.Pattern[str]) -> bool:
     """Whether it is a damaged row or another script's, and not the engine's "Total time: 5 ms"."""
     shared = set(other.names) & set(shape.names)
     if _is_row(other, clock) or not all(map(clock.fullmatch, shared)):
@@ -132,7 +132,7 @@ def read_labelled(text: Text, clock: re.Pattern[str]) -> Signals | None:
     width, own = len(shape.names), np.array(lines.pop(shape, []), np.intp)
     read = cells.to_numbers(text, [values[shape][i::width] for i in range(width)], own)
     found = Signals(shape, [column.values for column in read], own)
-    others = [n for other in lines if _is_akin(other, shape, clock) for n in lines[other]]
+    others = [n for other in lines if _is_similar(other, shape, clock) for n in lines[other]]
     if bulk and bulk.shape == shape:
         found = _merged(bulk, found)
     elif bulk:

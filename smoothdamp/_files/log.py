@@ -85,7 +85,7 @@ def read_log(path: str | os.PathLike[str], *, time: str | None = None) -> "xr.Da
 
 
 def _clock_index(names: Sequence[str], clock: re.Pattern[str]) -> int:
-    """Beside a time, t is more likely the share of a blend."""
+    """Beside a time, t is more likely the factor of a lerp."""
     matches = [i for i, name in enumerate(names) if clock.fullmatch(name)]
     return min(matches, key=lambda i: names[i].lower() == "t")
 

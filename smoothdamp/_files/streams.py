@@ -30,7 +30,7 @@ class Stream(NamedTuple):
     def is_desktop(self) -> bool:
         return _plain(self.parts[0]) == "dwm"
 
-    def answers_to(self, process: str) -> bool:
+    def matches_name(self, process: str) -> bool:
         name, *rest = self.parts
         spellings = [self.label, *self.parts, " ".join([name, *rest[:1]])]
         spellings += [part.removeprefix("run ") for part in rest]
@@ -54,7 +54,7 @@ def _choose(
     """The stream to take, and the others in words."""
     if process is None:
         fitting = [stream for stream in streams if not stream.is_desktop] or streams
-    elif not (fitting := [stream for stream in streams if stream.answers_to(process)]):
+    elif not (fitting := [stream for stream in streams if stream.matches_name(process)]):
         there = listed([str(stream) for stream in streams])
         raise text.error(f"there is no process {checks.show(process)}, only {there}")
     taken = (_longest_first(fitting) if longest else fitting)[0]

@@ -11,7 +11,7 @@ from ._roughness import NARROW, WIDE, Scale, roughness
 from ._survey import TOLERANCE, survey
 
 # Evidence is a sum of `Scale.gains`. A cause pays for each number that was fitted to the log.
-_PRICES = {"constant_dt": 0, "late_dt": 0, "clamped_dt": 4, "fixed_step": 8}
+_PENALTIES = {"constant_dt": 0, "late_dt": 0, "clamped_dt": 4, "fixed_step": 8}
 _LEAST_EVIDENCE, _AMPLE_EVIDENCE = 3, 18
 _CLOSE = 8
 # Mean gains: what a cause must bring, and what is beyond chance even in a single frame.
@@ -57,7 +57,7 @@ def _explanations(scale: Scale, suspect: Flags) -> list[Fit]:
     left = min(np.count_nonzero(scale.visible(fit.rough)) for fit in fits)
     if left > 0.05 * np.count_nonzero(scale.visible(scale.logged)):
         fits += sorted(_fixed_steps(scale), key=lambda fit: -fit.evidence)[:1]
-    fits = [fit for fit in fits if _convinces(scale, fit, suspect)]
+    fits = [fit for fit in fits if _is_significant(scale, fit, suspect)]
     fits.sort(key=lambda fit: -fit.evidence)
     close = [fit for fit in fits if fit.evidence > fits[0].evidence - _CLOSE]
     if fits and fits[0].cause == "clamped_dt" and _may_be_constant(motion, fits[0].level):
@@ -76,9 +76,9 @@ def _may_be_constant(motion: Motion, clamp: float) -> bool:
     return bool(steady and few and clamp < 1.25 * motion.usual_dt)
 
 
-def _weighed(scale: Scale, cause: str, level: float, advance: Floats, rough: Floats) -> Fit:
+def _scored_fit(scale: Scale, cause: str, level: float, advance: Floats, rough: Floats) -> Fit:
     return Fit(
-        cause, float(level), advance, rough, float(scale.gains(rough).sum()) - _PRICES[cause]
+        cause, float(level), advance, rough, float(scale.gains(rough).sum()) - _PENALTIES[cause]
     )
 
 
@@ -90,7 +90,7 @@ def _fit(scale: Scale, cause: str, level: float) -> Fit:
         roughness(advance, motion.moves, scale.window),
         roughness(motion.dt, motion.moves * (motion.dt / advance), scale.window),
     )
-    return _best(_weighed(scale, cause, level, advance, rough) for rough in ways)
+    return _best(_scored_fit(scale, cause, level, advance, rough) for rough in ways)
 
 
 def _best(fits: Iterable[Fit]) -> Fit:
@@ -123,18 +123,18 @@ def _fixed_steps(scale: Scale) -> Iterator[Fit]:
             resting = scale.windows(_fixed_step.at_rest(scale.motion, period)).any(axis=1)
             rough = np.where(resting, scale.logged, rough)
             period = _fixed_step.mean_period(scale.motion, period, counts, least=200)
-            yield _weighed(scale, "fixed_step", period, period * counts, rough)
+            yield _scored_fit(scale, "fixed_step", period, period * counts, rough)
 
 
-def _convinces(scale: Scale, fit: Fit, suspect: Flags) -> bool:
+def _is_significant(scale: Scale, fit: Fit, suspect: Flags) -> bool:
     """Whether the motion is much smoother wherever the cause makes a difference."""
     slipped = out_of_step(scale.motion, fit.advance)
-    at_stake = scale.windows(slipped).any(axis=1) & scale.visible(
+    affected = scale.windows(slipped).any(axis=1) & scale.visible(
         np.maximum(scale.logged, fit.rough)
     )
-    if not at_stake.any():
+    if not affected.any():
         return False
-    gains = scale.gains(fit.rough)[at_stake]
+    gains = scale.gains(fit.rough)[affected]
     improved = np.count_nonzero(gains > _LEAST_GAIN)
     seen_to_slip = (suspect & slipped).any()
     if fit.cause == "clamped_dt" and seen_to_slip and fit.evidence < _AMPLE_EVIDENCE:
@@ -146,5 +146,5 @@ def _convinces(scale: Scale, fit: Fit, suspect: Flags) -> bool:
         # A step more or less here and there softens any start or stop. A true one leaves no trace.
         return bool(np.median(gains) > _SURE_GAIN)
     # Bending the time of a frame or two can flatter any sharp curve, so that takes more proof.
-    borne_out = seen_to_slip or improved > 6 * WIDE or fit.evidence > _AMPLE_EVIDENCE
-    return bool(gains.mean() > (_LEAST_GAIN if borne_out else _SURE_GAIN))
+    corroborated = seen_to_slip or improved > 6 * WIDE or fit.evidence > _AMPLE_EVIDENCE
+    return bool(gains.mean() > (_LEAST_GAIN if corroborated else _SURE_GAIN))

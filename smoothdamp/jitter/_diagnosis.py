@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _STRETCH = 1000
 # A break or two may be the game's doing, such as a hit or a snap. More make a pattern.
 _LEAST_INCIDENTS = 3
-# Rounding is fine if it blurs less than this share of an ordinary frame's move, at full speed.
+# Rounding is fine if it blurs less than this fraction of an ordinary frame's move, at full speed.
 _FINE = 0.001
 
 
@@ -130,7 +130,7 @@ def _per_stretch(frames: Floats | Flags) -> Floats:
     return np.add.reduceat(frames, np.arange(0, len(frames), _STRETCH), dtype=np.float64)
 
 
-def _telling_stretches(motion: Motion, seen: Survey) -> list[slice]:
+def _informative_stretches(motion: Motion, seen: Survey) -> list[slice]:
     """Where most frames break, and where the longest frame that could reveal a fault is."""
     count = len(motion.dt)
     if count <= 2 * _STRETCH:
@@ -143,7 +143,7 @@ def _telling_stretches(motion: Motion, seen: Survey) -> list[slice]:
 
 
 def _named(motion: Motion, seen: Survey) -> _Verdict | None:
-    for stretch in _telling_stretches(motion, seen):
+    for stretch in _informative_stretches(motion, seen):
         part = motion[stretch.start : stretch.stop + 1]
         if fits := _causes.explanations(part, seen.suspect[stretch]):
             break

@@ -22,7 +22,7 @@ def candidates(motion: Motion) -> Iterator[tuple[float, Floats]]:
     for period, tick in _beats(motion, advance, trusted):
         counts = np.diff(np.floor((motion.time - tick) / period))
         yield period, counts
-        yield period, _mended(motion, period, counts)
+        yield period, _corrected_counts(motion, period, counts)
 
     # These need no beat, so they survive a clock that slips or that nearly matches the frames.
     waits = np.diff(motion.time[1:][motion.distance > 0])
@@ -30,7 +30,7 @@ def candidates(motion: Motion) -> Iterator[tuple[float, Floats]]:
         usual_wait = float(waits[waits < 2.2 * np.median(waits)].mean())
         for period in (usual_wait, motion.usual_dt):
             for _ in range(3):
-                counts = _mended(motion, period, np.rint(motion.dt / period))
+                counts = _corrected_counts(motion, period, np.rint(motion.dt / period))
                 period = mean_period(motion, period, counts, least=1)
             yield period, counts
 
@@ -48,7 +48,7 @@ def count_steps(motion: Motion, period: float) -> Floats:
     for block, own in motion.blocks(reach=64):
         advance, trusted = _implied_advance(block)
         guess = np.rint(np.where(trusted, advance, block.dt) / period)
-        parts.append(_mended(block, period, guess)[own])
+        parts.append(_corrected_counts(block, period, guess)[own])
     return np.concatenate(parts)
 
 
@@ -136,7 +136,7 @@ def _beats(motion: Motion, advance: Floats, trusted: Flags) -> Iterator[tuple[fl
         yield period, float(motion.time[0] - turn * period / (2 * np.pi))
 
 
-def _mended(motion: Motion, period: float, counts: Floats) -> Floats:
+def _corrected_counts(motion: Motion, period: float, counts: Floats) -> Floats:
     """The counts that the moves themselves suggest, within what each frame has room for."""
     room = motion.dt / period
     fewest, most = np.maximum(np.floor(room - _SLACK), 0), np.ceil(room + _SLACK)

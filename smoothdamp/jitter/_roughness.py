@@ -1,4 +1,7 @@
-"""How far a motion is from a smooth curve, on the log's time axis or on another."""
+"""How far a motion is from a smooth curve, on the log's time axis or on another.
+
+Roughness is scaled to be compared with noise. It is not a distance that the player sees.
+"""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -33,7 +36,7 @@ class Scale:
     def __init__(self, motion: Motion, window: int) -> None:
         self.motion, self.window = motion, window
         self.logged = roughness(motion.dt, motion.moves, window)
-        # Twice the deviation of the rounding, and a share of the motion that no eye would catch.
+        # Twice the deviation of the rounding, and a fraction of the motion that no eye would catch.
         rounding = 2 * self.windows(motion.blur).max(axis=1) / np.sqrt(12)
         unseen = 1e-3 * np.median(self.windows(motion.distance), axis=1)
         # A window with a long frame shows only a small part of an error in that frame.

@@ -6,7 +6,7 @@ import numpy as np
 
 from ._motion import Flags, Floats, Motion, along, length
 
-# Shares of a frame: an error that matters, and a frame time that is far enough from the usual.
+# Fractions of a frame: an error that matters, and a frame time that is far enough from the usual.
 TOLERANCE = 0.03
 UNSTEADY = 0.1
 # No slip of timing moves a value this many times further than the frames around it do.
@@ -21,7 +21,7 @@ class Survey(NamedTuple):
     teleport: Flags  # likewise, but by too much to be a matter of timing
     uneven: Flags  # it is longer or shorter than usual
     revealing: Flags  # uneven, with enough motion for a wrong dt to show through the rounding
-    hidden: Floats  # the share of it that could be lost unseen, in the rounding or in a curve
+    hidden: Floats  # the fraction of it that could be lost unseen, in the rounding or in a curve
     time_error: Floats  # against the speed on either side
     speed: Floats  # on either side
 

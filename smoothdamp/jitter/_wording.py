@@ -31,12 +31,12 @@ def counted(count: int, noun: str) -> str:
 
 def finding(fits: list[Fit]) -> str:
     best, *others = fits
-    rivals = (f" {fit.cause} fits as well: {_story(fit)}." for fit in others)
-    story = _story(best)
+    rivals = (f" {fit.cause} fits as well: {_describe_fit(fit)}." for fit in others)
+    story = _describe_fit(best)
     return f"{story[0].upper()}{story[1:]}.{''.join(rivals)}"
 
 
-def _story(fit: Fit) -> str:
+def _describe_fit(fit: Fit) -> str:
     level = milliseconds(fit.level)
     if fit.cause == "fixed_step":
         return f"it moves in fixed steps of {level} ({1 / fit.level:.3g} Hz), not interpolated"

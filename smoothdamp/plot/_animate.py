@@ -34,7 +34,7 @@ _GREY = "#868e96"
 _TARGET_LOOK: dict[str, Any] = {"ls": "", "marker": "o", "ms": 15, "mfc": "none", "mew": 1.5}
 
 
-class _Actor(NamedTuple):
+class _Follower(NamedTuple):
     """One run, its place in the picture, and the artists that move with it."""
 
     trace: Trace
@@ -67,24 +67,24 @@ class Movie:
         The moment of the runs that each picture shows, in seconds.
     """
 
-    def __init__(self, ax: Axes, actors: dict[str, _Actor], times: Sequence[float]) -> None:
+    def __init__(self, ax: Axes, followers: dict[str, _Follower], times: Sequence[float]) -> None:
         self.times = tuple(times)
-        self._actors = actors
+        self._followers = followers
         self._clock = ax.set_title("", loc="left", family="monospace", fontsize="medium")
         artists: dict[str, Artist] = {}
-        for label, actor in actors.items():
-            artists[label] = actor.body
-            artists[f"{label} target"] = actor.target
-            artists[f"{label} readout"] = actor.readout
+        for label, follower in followers.items():
+            artists[label] = follower.body
+            artists[f"{label} target"] = follower.target
+            artists[f"{label} readout"] = follower.readout
         self._drawing = Drawing([ax], artists | {"clock": self._clock})
         self.at(0)
 
     def at(self, time: float) -> Drawing:
         """Move the drawing to what is on screen at `time` seconds, and return it."""
         time = checks.number("time", time, checks.NOT_NEGATIVE)
-        for actor in self._actors.values():
-            actor.show(time)
-        first, *others = (actor.trace for actor in self._actors.values())
+        for follower in self._followers.values():
+            follower.show(time)
+        first, *others = (follower.trace for follower in self._followers.values())
         clock = f"{time:.2f} s"
         steering = first.settings.get("input")
         if steering is not None and all(run.settings.get("input") == steering for run in others):
@@ -133,11 +133,11 @@ class Movie:
         return stream.getvalue()
 
     def __repr__(self) -> str:
-        return f"<Movie of {'; '.join(self._actors)}: {len(self.times):,} pictures>"
+        return f"<Movie of {'; '.join(self._followers)}: {len(self.times):,} pictures>"
 
     def _repr_html_(self) -> str:
         # An image plays even in a notebook that is not trusted, where a script would not.
-        words = html.escape(f"animation of {'; '.join(self._actors)}")
+        words = html.escape(f"animation of {'; '.join(self._followers)}")
         data = base64.b64encode(self._gif).decode()
         return f'<img alt="{words}" src="data:image/gif;base64,{data}">'
 
@@ -167,8 +167,8 @@ def animate(
     if len(angles) > 1:
         raise ValueError("traces must all have a period, for dials, or all have none, for tracks")
     times = _times(max(float(trace.end_time[-1]) for trace in runs.values()), playback)
-    ax, actors = (_dials if angles.pop() else _tracks)(runs, ax)
-    return Movie(ax, actors, times)
+    ax, followers = (_dials if angles.pop() else _tracks)(runs, ax)
+    return Movie(ax, followers, times)
 
 
 def _times(duration: float, playback: object) -> list[float]:
@@ -196,13 +196,13 @@ def _on_screen(trace: Trace, time: float) -> tuple[float, float]:
     return float(trace.position[0]), float(trace.previous_target[0])
 
 
-def _stage(ax: Axes | None, size: tuple[float, float]) -> Axes:
+def _movie_axes(ax: Axes | None, size: tuple[float, float]) -> Axes:
     if ax is None:  # pyplot would have a notebook show a still beside the movie
         return Figure(figsize=size, dpi=100, layout="constrained").subplots()
     return panels(ax, 1, 1, size)[0]
 
 
-def _cast(ax: Axes, index: int, **look: Any) -> tuple[Line2D, Line2D]:
+def _markers(ax: Axes, index: int, **look: Any) -> tuple[Line2D, Line2D]:
     """A follower and its target."""
     colour = series_style(index)["color"]
     (body,) = ax.plot([], [], marker="o", ms=9, color=colour, **look)
@@ -226,14 +226,14 @@ def _legend(ax: Axes) -> None:
     )
 
 
-def _tracks(runs: dict[str, Trace], given: Axes | None) -> tuple[Axes, dict[str, _Actor]]:
+def _tracks(runs: dict[str, Trace], given: Axes | None) -> tuple[Axes, dict[str, _Follower]]:
     names = [textwrap.fill(label, 28) for label in runs]
     lines = max(name.count("\n") + 1 for name in names)
-    ax = _stage(given, (7.5, 1.0 + max(0.45, 0.2 * lines) * len(runs)))
-    actors = {}
+    ax = _movie_axes(given, (7.5, 1.0 + max(0.45, 0.2 * lines) * len(runs)))
+    followers = {}
     for lane, (label, trace) in enumerate(runs.items()):
         readout = ax.text(1.01, lane, "", transform=ax.get_yaxis_transform(), va="center")
-        actors[label] = _Actor(trace, (0, lane), *_cast(ax, lane), readout)
+        followers[label] = _Follower(trace, (0, lane), *_markers(ax, lane), readout)
         for path in (trace.position[:1], trace.end_position, trace.previous_target, trace.target):
             if (shown := path[np.abs(path) <= checks.FLOAT32_MAX]).size:
                 ax.update_datalim([(shown.min(), lane), (shown.max(), lane)])
@@ -243,18 +243,18 @@ def _tracks(runs: dict[str, Trace], given: Axes | None) -> tuple[Axes, dict[str,
     ax.set_ylim(len(runs) - 0.5, -0.5)
     finish(ax, "position (units)", "")
     _legend(ax)
-    return ax, actors
+    return ax, followers
 
 
-def _dials(runs: dict[str, Trace], given: Axes | None) -> tuple[Axes, dict[str, _Actor]]:
+def _dials(runs: dict[str, Trace], given: Axes | None) -> tuple[Axes, dict[str, _Follower]]:
     rows = math.ceil(len(runs) / _DIALS_IN_A_ROW)
     columns = math.ceil(len(runs) / rows)
     names = [textwrap.fill(label, 24) for label in runs]
     across, down = _DIAL_PITCH
     down += 0.27 * max(name.count("\n") for name in names)
     width = max(columns, 2.4) * across
-    ax = _stage(given, (0.66 * width, 0.5 + 0.66 * down * rows))
-    actors = {}
+    ax = _movie_axes(given, (0.66 * width, 0.5 + 0.66 * down * rows))
+    followers = {}
     for index, (label, trace) in enumerate(runs.items()):
         x, y = across * (index % columns), -down * (index // columns)
         ax.add_patch(Circle((x, y), 1, fill=False, color=_GREY))
@@ -264,10 +264,12 @@ def _dials(runs: dict[str, Trace], given: Axes | None) -> tuple[Axes, dict[str, 
             ax.text(*place, mark, ha="center", va="center", color=_GREY, fontsize="small")
         ax.text(x, y - 1.9, names[index], ha="center", va="top", parse_math=False)
         readout = ax.text(x, y - 1.67, "", ha="center", va="center", fontweight="bold")
-        actors[label] = _Actor(trace, (x, y), *_cast(ax, index, lw=2.5, markevery=[1]), readout)
+        followers[label] = _Follower(
+            trace, (x, y), *_markers(ax, index, lw=2.5, markevery=[1]), readout
+        )
     middle = across * (columns - 1) / 2
     ax.set(xlim=(middle - width / 2, middle + width / 2), ylim=(1.6 - down * rows, 1.6))
     ax.set_aspect("equal")
     ax.set_axis_off()
     _legend(ax)
-    return ax, actors
+    return ax, followers

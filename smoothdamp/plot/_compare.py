@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from .._analysis.parting import Parting, find_parting
 from .._base import checks
 from .._runs.settings import is_list
 from .._runs.trace import Trace
 from ._canvas import Drawing, Traces, finish, labelled, legend_beside, panels, series_style
-from ._parting import Parting, find_parting
 from ._thinning import outline
 
 _COLUMNS = {

@@ -43,7 +43,7 @@ def update_diagram(report: Report, frame: int | None = None, *, ax: Any = None) 
     if not isinstance(report, Report):
         raise TypeError(f"report must be a loop.Report, from Engine.run, not {checks.show(report)}")
     frame = checks.integer(
-        "frame", report._telling_frame() if frame is None else frame, 0, len(report.time) - 1
+        "frame", report._default_frame() if frame is None else frame, 0, len(report.time) - 1
     )
     rows = report._log.order.rows
     (axes,) = panels(ax, 1, 1, (8, 1.7 + 0.48 * len(rows)))

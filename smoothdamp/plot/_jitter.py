@@ -86,11 +86,11 @@ def _signal(ax: Axes, name: str, found: Diagnosis) -> dict[str, Artist]:
         marked = sparse(found.frames, len(found.time))
         moving = rows[np.ptp(rows, axis=1) > 0]
         # A ring's size tells its error, so the worst stand out where most frames are wrong.
-        share = np.abs(found.time_error[marked]) / np.abs(found.time_error).max()
+        size = np.abs(found.time_error[marked]) / np.abs(found.time_error).max()
         artists[f"{name} out of step"] = ax.scatter(
             np.tile(found.time[marked], len(moving)),
             moving[:, marked].ravel(),
-            s=np.tile(120 * share, len(moving)) * np.interp(share.sum(), [10, 200], [1, 0.25]),
+            s=np.tile(120 * size, len(moving)) * np.interp(size.sum(), [10, 200], [1, 0.25]),
             facecolors="none",
             edgecolors=_SUSPECT,
             linewidths=0.9,

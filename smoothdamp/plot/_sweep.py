@@ -149,7 +149,7 @@ def _draw_curve(ax: Axes, line: xr.DataArray, scale: str, index: int, count: int
     look: dict[str, Any] = style | {
         "marker": _MARKERS[index % 5] if len(along) <= 24 else None,
     }
-    if _flips(median):  # the strokes between the points would hide the points, and all else
+    if _oscillates(median):  # the strokes between the points would hide the points, and all else
         faint = to_rgba(style["color"], 0.25)
         look = {"color": faint, "lw": 0.7, "marker": _MARKERS[index % 5], "mfc": style["color"]}
     drawn: list[Artist] = [*ax.plot(along, median, ms=4, mew=0, **look)]
@@ -176,7 +176,7 @@ def _edges(centres: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.exp(edges) if geometric else edges)
 
 
-def _flips(values: NDArray[Any]) -> bool:
+def _oscillates(values: NDArray[Any]) -> bool:
     """Whether a metric leaps up and down from one entry to the next, as a guard makes it."""
     finite = values[np.isfinite(values)]
     return len(finite) > 24 and np.abs(np.diff(finite)).sum() > 10 * np.abs(finite).max()

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.precisions import PRECISIONS
+from .._smoothers.resolve import resolve
 from .._smoothers.smoother import AnySmoother
 from .._smoothers.step import Step
 from ._states import Ranges, State, call_for, draw_state, step
 
 States = NDArray[np.float64]  # a State to a row
 Flags = NDArray[np.bool_]
-
-WITHOUT_MOMENTUM = ("lerp", "exponential")
 
 
 @functools.cache
@@ -68,7 +67,7 @@ class Reference(NamedTuple):
         moving = abs(p - x) * (self.name == "exact")
         position = np.max(np.abs([x, g, moving, v * np.minimum(dt, T), expected.position]), axis=0)
         position = position if self.period is None else np.maximum(position, self.period)
-        if self.name in WITHOUT_MOMENTUM:
+        if not resolve(self.name).has_momentum:
             pull = position / dt
         else:
             gap = np.maximum(abs(g - x), moving) if self.period is None else position
@@ -78,7 +77,7 @@ class Reference(NamedTuple):
         unit = self.ulps * float(floats.eps)  # below the smallest normal number, an ulp is constant
         return unit * np.maximum(position, floats.tiny), unit * np.maximum(velocity, floats.tiny)
 
-    def hangs_on_rounding(self, states: States | State) -> Flags:
+    def depends_on_rounding(self, states: States | State) -> Flags:
         """Where the slightest nudge decides whether the guard fires."""
         stopped = self.step(states).velocity == 0
         nudged = (np.asarray(states) * [1, 1, 1 + nudge, 1, 1, 1, 1] for nudge in (-1e-4, 1e-4))
@@ -109,7 +108,7 @@ def in_words(result: Step) -> str:
     return ", ".join(f"{name} {getattr(result, name)!s}" for name in names)
 
 
-def tell_difference(function: AnySmoother, reference: Reference, state: State) -> str:
+def describe_difference(function: AnySmoother, reference: Reference, state: State) -> str:
     found = answers(function, state, reference.given_in, reference.period)
     return (
         f"  expected  {in_words(reference.step(state))}\n"

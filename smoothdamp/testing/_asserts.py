@@ -1,8 +1,12 @@
 """The seven checks. They share their parameters, so that one dict can narrow them all."""
 
+import functools
+import inspect
 import math
+from collections.abc import Callable
+from typing import Any, ParamSpec
 
-from .._smoothers.smoother import AnySmoother
+from .._smoothers.resolve import resolve
 from ._run_properties import (
     Converges,
     FrameRateIndependent,
@@ -10,27 +14,37 @@ from ._run_properties import (
     RespectsMaxSpeed,
     TracksWithoutJitter,
 )
-from ._scope import Span, read_scope
+from ._scope import Scope, read_scope
 from ._step_properties import SurvivesPause, Symmetric
+
+P = ParamSpec("P")
 
 
 class NotApplicable(ValueError):
     """These arguments leave the check nothing to test."""
 
 
-def assert_symmetric(
-    smoother: AnySmoother,
-    *,
-    smooth_time: Span = (0.02, 2),
-    max_speed: Span | None = None,
-    speed: Span | None = None,
-    fps: Span = (20, 240),
-    scale: float | None = None,
-    period: float | None = None,
-    precision: str = "float32",
-    tolerance: float | None = None,
-    seed: int = 0,
-) -> None:
+def _with_parameters_of(
+    read: Callable[P, Scope], **defaults: Any
+) -> Callable[[Callable[[Scope], None]], Callable[P, None]]:
+    """Turns a function of a scope into one with the parameters of `read`, and these defaults."""
+    signature = inspect.signature(functools.partial(read, **defaults))
+
+    def decorate(check: Callable[[Scope], None]) -> Callable[P, None]:
+        @functools.wraps(check)
+        def public(*args: Any, **kwargs: Any) -> None:
+            __tracebackhide__ = True
+            signature.bind(*args, **kwargs)  # so that a wrong call is not blamed on `read`
+            check(read(*args, **defaults | kwargs))
+
+        public.__signature__ = signature.replace(return_annotation=None)  # type: ignore[attr-defined]
+        return public
+
+    return decorate
+
+
+@_with_parameters_of(read_scope)
+def assert_symmetric(scope: Scope) -> None:
     """Check that mirrored input gives mirrored output, in single steps.
 
     Parameters
@@ -62,24 +76,12 @@ def assert_symmetric(
         With a simple case that fails, as a call to paste. A result that is not finite fails
         every check, and so does an exception from the smoother.
     """
-    scope = read_scope(**locals())
     __tracebackhide__ = True
     Symmetric(scope).check()
 
 
-def assert_no_overshoot(
-    smoother: AnySmoother,
-    *,
-    smooth_time: Span = (0.02, 2),
-    max_speed: Span | None = None,
-    speed: Span | None = None,
-    fps: Span = (20, 240),
-    scale: float | None = None,
-    period: float | None = None,
-    precision: str = "float32",
-    tolerance: float | None = None,
-    seed: int = 0,
-) -> None:
+@_with_parameters_of(read_scope)
+def assert_no_overshoot(scope: Scope) -> None:
     """Check that no step ends outside the span from the position to the target.
 
     The runs start from rest, toward a still target or under key presses. `tolerance` is the
@@ -88,24 +90,12 @@ def assert_no_overshoot(
 
     The other parameters are those of `assert_symmetric`.
     """
-    scope = read_scope(**locals())
     __tracebackhide__ = True
     NoOvershoot(scope).check()
 
 
-def assert_converges(
-    smoother: AnySmoother,
-    *,
-    smooth_time: Span = (0.02, 2),
-    max_speed: Span | None = None,
-    speed: Span | None = None,
-    fps: Span = (20, 240),
-    scale: float | None = None,
-    period: float | None = None,
-    precision: str = "float32",
-    tolerance: float | None = None,
-    seed: int = 0,
-) -> None:
+@_with_parameters_of(read_scope)
+def assert_converges(scope: Scope) -> None:
     """Check that it reaches a still target, with and without a limit, and stays there.
 
     It has 20 smooth times, and twice the time that the limit demands. `tolerance` is the distance
@@ -113,24 +103,12 @@ def assert_converges(
 
     The other parameters are those of `assert_symmetric`.
     """
-    scope = read_scope(**locals())
     __tracebackhide__ = True
     Converges(scope).check()
 
 
-def assert_survives_pause(
-    smoother: AnySmoother,
-    *,
-    smooth_time: Span = (0.02, 2),
-    max_speed: Span | None = None,
-    speed: Span | None = None,
-    fps: Span = (20, 240),
-    scale: float | None = None,
-    period: float | None = None,
-    precision: str = "float32",
-    tolerance: float | None = None,
-    seed: int = 0,
-) -> None:
+@_with_parameters_of(read_scope)
+def assert_survives_pause(scope: Scope) -> None:
     """Check that dt = 0 leaves a finite state, from which the motion goes on.
 
     The pause must not move it, nor change where the next frame ends, though it may stop on the
@@ -138,80 +116,47 @@ def assert_survives_pause(
 
     The other parameters are those of `assert_symmetric`.
     """
-    scope = read_scope(**locals())
     __tracebackhide__ = True
     SurvivesPause(scope).check()
 
 
-def assert_respects_max_speed(
-    smoother: AnySmoother,
-    *,
-    smooth_time: Span = (0.02, 2),
-    max_speed: Span | None = None,
-    speed: Span | None = None,
-    fps: Span = (20, 240),
-    scale: float | None = None,
-    period: float | None = None,
-    precision: str = "float32",
-    tolerance: float | None = None,
-    seed: int = 0,
-) -> None:
+@_with_parameters_of(read_scope)
+def assert_respects_max_speed(scope: Scope) -> None:
     """Check that, from rest, no frame moves farther than ``max_speed * dt``.
 
-    The runs head for a still target, or follow key presses. `tolerance` is a share of the limit;
+    The runs head for a still target, or follow key presses. `tolerance` is a fraction of the limit;
     by default, only rounding. With no limit to check, as for ``"book"``, it raises ValueError.
 
     The other parameters are those of `assert_symmetric`.
     """
-    scope = read_scope(**locals())
     __tracebackhide__ = True
     if not scope.limited:
-        reason = "max_speed is inf" if max_speed is not None else f"{smoother!r} has none"
+        smoother = resolve(scope.smoother)
+        reason = "max_speed is inf" if smoother.limited else f"{smoother.name!r} has none"
         raise NotApplicable(f"there is no speed limit to check: {reason}")
     RespectsMaxSpeed(scope._replace(max_speed=scope.ranges.max_speed)).check()
 
 
-def assert_frame_rate_independent(
-    smoother: AnySmoother,
-    *,
-    smooth_time: Span = (0.1, 2),
-    max_speed: Span | None = math.inf,
-    speed: Span | None = None,
-    fps: Span = (20, 240),
-    scale: float | None = None,
-    period: float | None = None,
-    precision: str = "float32",
-    tolerance: float | None = None,
-    seed: int = 0,
-) -> None:
+@_with_parameters_of(read_scope, smooth_time=(0.1, 2), max_speed=math.inf)
+def assert_frame_rate_independent(scope: Scope) -> None:
     """Check that the response to a still target is the same at every frame rate.
 
-    Two rates are compared whenever their frames end together. `tolerance` is a share of the
+    Two rates are compared whenever their frames end together. `tolerance` is a fraction of the
     distance; by default, 0.01 and rounding. Unless told otherwise, it sets no limit, and no smooth
     time under 0.1 s: beyond those, SmoothDamp itself depends on the rate.
 
     The other parameters are those of `assert_symmetric`.
     """
-    scope = read_scope(**locals())
     __tracebackhide__ = True
-    if scope.ranges.fps[1] < 1.01 * scope.ranges.fps[0]:
-        raise NotApplicable(f"fps must be (low, high), at least 1% apart, to compare, not {fps}")
+    low, high = scope.ranges.fps
+    if high < 1.01 * low:
+        given = f"{low:g}" if low == high else f"({low:g}, {high:g})"
+        raise NotApplicable(f"fps must be (low, high), at least 1% apart, to compare, not {given}")
     FrameRateIndependent(scope).check()
 
 
-def assert_tracks_without_jitter(
-    smoother: AnySmoother,
-    *,
-    smooth_time: Span = (0.02, 2),
-    max_speed: Span | None = None,
-    speed: Span | None = None,
-    fps: Span = (20, 240),
-    scale: float | None = None,
-    period: float | None = None,
-    precision: str = "float32",
-    tolerance: float | None = None,
-    seed: int = 0,
-) -> None:
+@_with_parameters_of(read_scope)
+def assert_tracks_without_jitter(scope: Scope) -> None:
     """Check that the gap behind a steadily moving target stays constant under unsteady frames.
 
     Frames are up to 25% shorter or longer than the rate's, and the gap has 20 smooth times to
@@ -220,7 +165,6 @@ def assert_tracks_without_jitter(
 
     The other parameters are those of `assert_symmetric`.
     """
-    scope = read_scope(**locals())
     __tracebackhide__ = True
     TracksWithoutJitter(scope).check()
 

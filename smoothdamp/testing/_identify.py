@@ -15,21 +15,20 @@ from .._smoothers.resolve import resolve
 from .._smoothers.smoother import AnySmoother
 from .._smoothers.step import Step
 from ._agreement import (
-    WITHOUT_MOMENTUM,
     Answers,
     Flags,
     Reference,
     States,
     answers,
     corpus,
+    describe_difference,
     in_words,
-    tell_difference,
 )
 from ._matching import simplest_of
 from ._states import State, call_for
 
 _ROUNDING = 64  # ulps: room for another order of operations, and far below any other formula
-_ROUGHLY = 0.01  # of a result: what tells a near relative from a stranger
+_ROUGHLY = 0.01  # of a result: within this, two formulas count as similar
 
 
 class Identity(list[str]):
@@ -89,11 +88,11 @@ def identify(function: AnySmoother, *, precision: str = "float32") -> Identity:
             remark = "; its velocity differs, and does not affect the motion"
         return _found(f"{subject} behaves as", fitting, given, results, None, remark)
 
-    def remoteness(reference: Reference) -> int:
+    def mismatches(reference: Reference) -> int:
         roughly = reference._replace(ulps=_ROUGHLY / np.finfo(PRECISIONS[precision].dtype).eps)
         return int(wrong[reference].sum() + _behaves_otherwise(roughly, states, found).sum())
 
-    nearest = min(references, key=remoteness)
+    nearest = min(references, key=mismatches)
     state = simplest_of(
         states[wrong[nearest]],
         lambda state: _behaves_otherwise(nearest, state, answers(function, state, precision, None)),
@@ -102,7 +101,9 @@ def identify(function: AnySmoother, *, precision: str = "float32") -> Identity:
         f"{subject} is no built-in smoother. The nearest is {nearest.name}, which differs "
         f"on {wrong[nearest].sum():,} of {len(states):,} steps. The simplest:\n"
     )
-    return Identity([], nearest.name, verdict + tell_difference(function, nearest, state), state)
+    return Identity(
+        [], nearest.name, verdict + describe_difference(function, nearest, state), state
+    )
 
 
 def identify_rows(
@@ -178,13 +179,13 @@ def _table(columns: dict[str, Any]) -> dict[str, States]:
 
 
 def _differs(reference: Reference, states: States | State, results: Step) -> Flags:
-    return reference.differs(states, results) & ~reference.hangs_on_rounding(states)
+    return reference.differs(states, results) & ~reference.depends_on_rounding(states)
 
 
 def _motion_of(reference: Reference, results: Step) -> Step:
     """The results that decide where it goes from here."""
     unread: Any = None
-    return Step(results.position, unread) if reference.name in WITHOUT_MOMENTUM else results
+    return results if resolve(reference.name).has_momentum else Step(results.position, unread)
 
 
 def _behaves_otherwise(reference: Reference, states: States | State, found: Answers) -> Flags:

@@ -10,7 +10,7 @@ from .._base.values import name_of
 from .._smoothers.built_in import find_smoother
 from .._smoothers.resolve import resolve
 from .._smoothers.smoother import AnySmoother
-from ._agreement import Flags, Reference, States, answers, corpus, tell_difference
+from ._agreement import Flags, Reference, States, answers, corpus, describe_difference
 from ._states import State, complexity, simplest
 
 _SHRUNK = 8  # of the states that differ: one alone may be stuck with long numbers
@@ -61,7 +61,7 @@ def assert_matches(
             r.step(states).velocity == 0
             for r in (reference, reference._replace(precision="float64"))
         ]
-        return np.asarray(wrong & ~reference.hangs_on_rounding(states) & (stops[0] == stops[1]))
+        return np.asarray(wrong & ~reference.depends_on_rounding(states) & (stops[0] == stops[1]))
 
     states = corpus(period, odd_smooth_times=[0, 0.00005])
     if (wrong := differs(states)).any():
@@ -69,7 +69,7 @@ def assert_matches(
         raise AssertionError(
             f"{name_of(function)} differs from {reference.name} in {precision} {how}"
             f"on {wrong.sum():,} of {len(states):,} steps. The simplest:\n"
-            + tell_difference(function, reference, simplest_of(states[wrong], differs))
+            + describe_difference(function, reference, simplest_of(states[wrong], differs))
         )
 
 

@@ -9,17 +9,18 @@ import numpy as np
 
 from .._runs.simulate import simulate
 from .._runs.source import call_of
+from .._runs.timing_presets import TIMING_PARAMETERS
 from .._runs.trace import Trace
 from ..timing import Unsteady
 from ._runs import Run, arguments_of, draw_run, draw_steady, draw_still, rounded_up, simplest_run
 from ._scope import Scope, pick
-from ._search import Fault, Property, blame
+from ._search import Fault, Property, describe_exception
 
 _BATCH = 12
 # For the search, and again for shrinking. Frames and not seconds, so that every machine agrees.
 _FRAME_BUDGET = 150_000
 
-Finding = tuple[str, list[int]]  # what happened, and the frame of each trace that shows it
+Violation = tuple[str, list[int]]  # what happened, and the frame of each trace that shows it
 
 
 class RunProperty(Property[Run]):
@@ -34,12 +35,12 @@ class RunProperty(Property[Run]):
         """Whether a run, however it was rounded, is still a fair test."""
         return True
 
-    def plays(self, run: Run) -> list[dict[str, Any]]:
+    def trace_arguments(self, run: Run) -> list[dict[str, Any]]:
         """The arguments of each trace that `judge` needs."""
         return [arguments_of(run, self.scope)]
 
     @abstractmethod
-    def judge(self, run: Run, traces: list[Trace]) -> Finding | None: ...
+    def judge(self, run: Run, traces: list[Trace]) -> Violation | None: ...
 
     def is_bad(self, run: Run) -> bool:
         return self.frames_left > 0 and self.applies(run) and self.fault(run) is not None
@@ -53,13 +54,13 @@ class RunProperty(Property[Run]):
 
     def fault(self, case: Run) -> Fault | None:
         traces, calls = [], []
-        for arguments in self.plays(case):
+        for arguments in self.trace_arguments(case):
             arguments |= {"smoother": self.scope.smoother, "precision": self.scope.precision}
             call = call_of(arguments)
             try:
                 trace = simulate(**arguments)
             except Exception as error:
-                return Fault(blame(error), [call])
+                return Fault(describe_exception(error), [call])
             self.frames_left -= len(trace)
             if not (finite := np.isfinite([trace.end_position, trace.end_velocity])).all():
                 i = int(finite.all(axis=0).argmin())
@@ -74,7 +75,7 @@ class RunProperty(Property[Run]):
         calls *= len(frames) // len(calls)
         return Fault(happened, [f"{c}.inspect({i})" for c, i in zip(calls, frames, strict=True)])
 
-    def stall(self, run: Run) -> float:
+    def stall_distance(self, run: Run) -> float:
         """How far from a still target a frame's move can be too small to change the position."""
         one_step = self.scope.rounding(run.position, run.position + run.distance)
         return float(one_step * (1 + run.smooth_time * run.fps / 4))
@@ -94,7 +95,7 @@ class NoOvershoot(RunProperty):
         nudged = run._replace(speed=run.speed * 0.999)
         return super().is_bad(run) and self.fault(nudged) is not None
 
-    def judge(self, run: Run, traces: list[Trace]) -> Finding | None:
+    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
         (trace,) = traces
         moves = _moves(trace)
         outside = np.abs(moves - np.clip(moves, *np.sort([0 * moves, trace.distance], axis=0)))
@@ -114,17 +115,17 @@ class Converges(RunProperty):
     def draw(self, random: Random) -> Run:
         return draw_still(random, self.scope)
 
-    def plays(self, run: Run) -> list[dict[str, Any]]:
+    def trace_arguments(self, run: Run) -> list[dict[str, Any]]:
         # Long frames slow down both the approach and the cruise at the limit.
         pace = run.smooth_time + 1 / run.fps
         cruise = abs(run.distance) / (run.max_speed * run.smooth_time)
         return [arguments_of(run, self.scope) | {"duration": rounded_up(pace * (20 + 2 * cruise))}]
 
-    def judge(self, run: Run, traces: list[Trace]) -> Finding | None:
+    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
         (trace,) = traces
         settled = len(trace) * 9 // 10
         i = settled + int(np.abs(trace.gap[settled:]).argmax())
-        allowed = self.scope.allowed(1e-4 * abs(run.distance) + self.stall(run))
+        allowed = self.scope.allowed(1e-4 * abs(run.distance) + self.stall_distance(run))
         if abs(trace.gap[i]) <= allowed:
             return None
         return (
@@ -137,7 +138,7 @@ class RespectsMaxSpeed(RunProperty):
     failure = "breaks the speed limit"
     expected = "from rest, no frame moves farther than max_speed * dt"
 
-    def judge(self, run: Run, traces: list[Trace]) -> Finding | None:
+    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
         (trace,) = traces
         speeds = np.abs(_moves(trace)) * run.fps
         places = trace.position, trace.target, trace.previous_target
@@ -165,31 +166,32 @@ class FrameRateIndependent(RunProperty):
     def applies(self, run: Run) -> bool:
         return run.fps <= math.sqrt(math.prod(self.scope.ranges.fps))
 
-    def beat(self, run: Run) -> tuple[int, int]:
-        """So many frames at the run's rate last as long as so many at a high one in the scope."""
+    def matching_frames(self, run: Run) -> tuple[int, int]:
+        """Frame counts at the run's rate and at a high one in the scope that take equally long."""
         ratio = self.scope.ranges.fps[1] / run.fps + 1e-9
         slow = math.ceil(1 / (ratio - 1))
         return slow, math.floor(slow * ratio)
 
-    def plays(self, run: Run) -> list[dict[str, Any]]:
-        slow, fast = self.beat(run)
+    def trace_arguments(self, run: Run) -> list[dict[str, Any]]:
+        slow, fast = self.matching_frames(run)
         seconds = 5 * run.smooth_time + abs(run.distance) / run.max_speed + 2 * slow / run.fps
         arguments = arguments_of(run, self.scope) | {"duration": rounded_up(seconds)}
         return [arguments, arguments | {"dt": 1 / (run.fps * fast / slow)}]
 
-    def judge(self, run: Run, traces: list[Trace]) -> Finding | None:
-        slow, fast = self.beat(run)
-        beats = np.arange(1, min(len(traces[0]) // slow, len(traces[1]) // fast) + 1)
-        one = traces[0].end_position[beats * slow - 1].astype(float)
-        other = traces[1].end_position[beats * fast - 1]
-        shares = np.abs((one - other) / run.distance)
+    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
+        slow, fast = self.matching_frames(run)
+        matches = np.arange(1, min(len(traces[0]) // slow, len(traces[1]) // fast) + 1)
+        one = traces[0].end_position[matches * slow - 1].astype(float)
+        other = traces[1].end_position[matches * fast - 1]
+        fractions = np.abs((one - other) / run.distance)
         high = run.fps * fast / slow
-        allowed = self.scope.allowed(0.01 + self.stall(run._replace(fps=high)) / abs(run.distance))
-        if shares[i := int(shares.argmax())] <= allowed:
+        stalled = self.stall_distance(run._replace(fps=high)) / abs(run.distance)
+        allowed = self.scope.allowed(0.01 + stalled)
+        if fractions[i := int(fractions.argmax())] <= allowed:
             return None
         return (
             f"after {(i + 1) * slow / run.fps:.3g} s it is at {one[i]:.6g} at {run.fps:g} fps and "
-            f"{other[i]:.6g} at {high:g} fps, {shares[i]:.2%} of the distance apart "
+            f"{other[i]:.6g} at {high:g} fps, {fractions[i]:.2%} of the distance apart "
             f"(allowed: {allowed:.2%})"
         ), [(i + 1) * slow - 1, (i + 1) * fast - 1]
 
@@ -209,12 +211,13 @@ class TracksWithoutJitter(RunProperty):
             self.scope.ranges.period or math.inf
         )
 
-    def plays(self, run: Run) -> list[dict[str, Any]]:
-        timing = Unsteady(*(float(f"{share / run.fps:.2g}") for share in (0.75, 1.25)))
+    def trace_arguments(self, run: Run) -> list[dict[str, Any]]:
+        spread = TIMING_PARAMETERS["spread"].default
+        timing = Unsteady(*(float(f"{(1 + side * spread) / run.fps:.2g}") for side in (-1, 1)))
         duration = rounded_up(20 * run.smooth_time + (20 + self._WATCHED) / run.fps)
         return [arguments_of(run, self.scope) | {"dt": timing, "duration": duration}]
 
-    def judge(self, run: Run, traces: list[Trace]) -> Finding | None:
+    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
         (trace,) = traces
         first = len(trace) - self._WATCHED
         gaps = trace.gap[first:].astype(float)
@@ -222,10 +225,11 @@ class TracksWithoutJitter(RunProperty):
         rounding = self.scope.rounding(run.position, trace.target[-1])
         rounding *= 1 + math.sqrt(run.smooth_time * run.fps) / 2
         allowed = self.scope.allowed(1e-3 * abs(run.speed) / run.fps + rounding)
-        if np.ptp(gaps) <= allowed:
+        gap_range = np.ptp(gaps)  # stricter than the zigzag of a sweep, which ignores a slow drift
+        if gap_range <= allowed:
             return None
         i, j = sorted((first + int(gaps.argmin()), first + int(gaps.argmax())))
         return (
             f"the gap is {trace.gap[i]:.6g} in frame {i} and {trace.gap[j]:.6g} in frame {j}, "
-            f"a shake of {np.ptp(gaps):.3g} (allowed: {allowed:.2g})"
+            f"a shake of {gap_range:.3g} (allowed: {allowed:.2g})"
         ), [i, j]

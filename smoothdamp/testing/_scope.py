@@ -11,7 +11,7 @@ from .._base.precisions import find_precision
 from .._runs.settings import is_list
 from .._smoothers.resolve import resolve
 from .._smoothers.smoother import AnySmoother
-from ._states import Ranges, State, draw_between, draw_state, has_limit
+from ._states import Ranges, State, draw_between, draw_state
 
 Span = float | tuple[float, float]
 Pair = tuple[float, float]
@@ -89,18 +89,19 @@ def _pair(name: str, value: Any, default: Pair) -> Pair:
 
 
 def read_scope(
-    smoother: AnySmoother = "exact",
+    smoother: AnySmoother,
     *,
-    smooth_time: Span | None = None,
+    smooth_time: Span = (0.02, 2),
     max_speed: Span | None = None,
     speed: Span | None = None,
-    fps: Span | None = None,
+    fps: Span = (20, 240),
     scale: float | None = None,
     period: float | None = None,
     precision: str = "float32",
     tolerance: float | None = None,
     seed: int = 0,
 ) -> Scope:
+    """Its parameters are those of every check, and `assert_symmetric` describes them."""
     smoother = resolve(smoother).source
     usual = Ranges()
     if period is not None:
@@ -110,7 +111,7 @@ def read_scope(
         tolerance = checks.number("tolerance", tolerance, checks.NOT_NEGATIVE)
 
     limits = (scale / 20, scale * 10)
-    given: Pair | None = None if has_limit(smoother) else _NO_LIMIT
+    given: Pair | None = None if resolve(smoother).limited else _NO_LIMIT
     if checks.is_number(max_speed) and max_speed == math.inf:
         given = _NO_LIMIT
     elif max_speed is not None:

@@ -56,7 +56,7 @@ class Property(ABC, Generic[Case]):
         raise AssertionError("\n  ".join([f"{name} {self.failure}", *lines]))
 
 
-def blame(error: Exception) -> str:
+def describe_exception(error: Exception) -> str:
     """Words for what a smoother raised. Any other error is raised again, as is a TypeError, which
     says that the function is no smoother at all."""
     if isinstance(error, TypeError) or not is_from_smoother(error):

@@ -1,4 +1,4 @@
-"""The arguments of one step: drawn to hit the thin sets, stepped, and made simple."""
+"""The arguments of one step: how edge cases are drawn, stepped and shrunk."""
 
 import itertools
 import math
@@ -86,11 +86,6 @@ def draw_state(random: Random, ranges: Ranges) -> State:
 # ---- Stepping ----
 
 
-def has_limit(smoother: AnySmoother) -> bool:
-    """A user's function is given one, and may ignore it."""
-    return resolve(smoother).limited
-
-
 def step(
     smoother: AnySmoother,
     states: State | Sequence[State] | np.ndarray[Any, Any],
@@ -100,7 +95,7 @@ def step(
     """One step from a state, or from each of many. A smoother with no limit is not given one."""
     x, g, v, T, S, dt, p = np.asarray(states, float).T
     options: dict[str, Any] = {"smoother": smoother, "precision": precision, "previous_target": p}
-    S = S if has_limit(smoother) else math.inf
+    S = S if resolve(smoother).limited else math.inf
     if period is None:
         return smooth_damp(x, g, v, T, S, dt=dt, **options)
     return smooth_damp_angle(x, g, v, T, S, dt=dt, period=period, **options)
@@ -111,7 +106,7 @@ def call_for(
 ) -> str:
     """That step, as a call to paste."""
     shown: dict[str, Any] = state._asdict() | {"smoother": smoother}
-    if math.isinf(state.max_speed) or not has_limit(smoother):
+    if math.isinf(state.max_speed) or not resolve(smoother).limited:
         del shown["max_speed"]
     if not resolve(smoother).uses_previous:
         del shown["previous_target"]

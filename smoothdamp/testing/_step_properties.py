@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._smoothers.step import Step
-from ._search import Fault, Property, blame
+from ._search import Fault, Property, describe_exception
 from ._states import State, call_for, simplest, step
 
 Rows = NDArray[np.float64]  # a State in each row
@@ -84,7 +84,7 @@ class StepProperty(Property[State]):
         try:
             suspects = rows[self.broken(rows)]
         except Exception as error:
-            blame(error)
+            describe_exception(error)
             return next(filter(self.fault, map(State._make, rows.tolist())), _state(rows))
         return _state(suspects) if len(suspects) else None
 
@@ -98,7 +98,7 @@ class StepProperty(Property[State]):
                     return Fault(f"it gave {_words(result)}", [self.call(latest)])
             return self.describe(rows) if self.broken(rows)[0] else None
         except Exception as error:
-            return Fault(blame(error), [self.call(latest)])
+            return Fault(describe_exception(error), [self.call(latest)])
 
     def shrink(self, case: State) -> State:
         return simplest(case, self.still_bad(case))
@@ -155,7 +155,7 @@ class Symmetric(StepProperty):
             try:
                 ends = self.step(rows).position
             except Exception as error:
-                blame(error)
+                describe_exception(error)
                 break  # judging these states will meet it again
             rows = _with(rows, _TARGET, np.where(np.isfinite(ends), ends, rows[:, _TARGET]))
         return _with(rows, _PREVIOUS, rows[:, _TARGET])

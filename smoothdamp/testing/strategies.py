@@ -17,6 +17,7 @@ __all__ = ["State", "scenarios", "states", "timings"]
 
 # Hypothesis makes each of its choices, and so can shrink them.
 _RANDOMS = st.randoms(use_true_random=False)
+_ANY_SMOOTHER = "exact"  # one that takes every argument
 
 
 def states(
@@ -31,7 +32,7 @@ def states(
 
     Many are on the target, about to land on it, passed by it, at the limit, at rest, or paused.
     """
-    return _RANDOMS.map(read_scope(**locals()).draw_state)
+    return _RANDOMS.map(read_scope(_ANY_SMOOTHER, **locals()).draw_state)
 
 
 def timings(*, fps: Span = (20, 240), pauses: bool = False) -> st.SearchStrategy[float | Timing]:
@@ -39,7 +40,7 @@ def timings(*, fps: Span = (20, 240), pauses: bool = False) -> st.SearchStrategy
 
     Every frame is within `fps`, except that with `pauses` some have a dt of 0.
     """
-    rates, paused = read_scope(fps=fps).ranges.fps, checks.flag("pauses", pauses)
+    rates, paused = read_scope(_ANY_SMOOTHER, fps=fps).ranges.fps, checks.flag("pauses", pauses)
     return _RANDOMS.map(lambda random: _draw_timing(random, rates, paused))
 
 
@@ -56,7 +57,7 @@ def scenarios(
 
     Each is a dict of arguments: ``sd.simulate(smoother, **scenario)``.
     """
-    scope = read_scope(**locals())
+    scope = read_scope(_ANY_SMOOTHER, **locals())
 
     def draw(random: Random) -> dict[str, Any]:
         arguments = arguments_of(draw_run(random, scope), scope)

@@ -1,4 +1,4 @@
-"""The ways in which values from different times may rightly meet."""
+"""The operations that may combine values from different times."""
 
 import math
 from typing import Any
@@ -19,14 +19,14 @@ def _require_timed(**values: object) -> None:
             raise TypeError(f"{name} must be a Timed, not {checks.show(value)}")
 
 
-def _in_order(a: Timed, b: Timed) -> tuple[Timed, Timed]:
+def _sorted_by_time(a: Timed, b: Timed) -> tuple[Timed, Timed]:
     _require_timed(a=a, b=b)
     return (a, b) if a.time <= b.time else (b, a)
 
 
 def velocity(a: Timed, b: Timed) -> Timed:
     """The mean rate of change between two samples, by their own times, stamped with the later."""
-    earlier, later = _in_order(a, b)
+    earlier, later = _sorted_by_time(a, b)
     if same_time(earlier.time, later.time):
         raise ValueError(f"a velocity needs samples from two times, and both are at {a.time:g} s")
     return Timed((later.value - earlier.value) / (later.time - earlier.time), later.time)
@@ -34,7 +34,7 @@ def velocity(a: Timed, b: Timed) -> Timed:
 
 def interpolate(a: Timed, b: Timed, time: float, *, extrapolate: bool = False) -> Timed:
     """The value at `time` on the line through two samples; outside them only if you ask."""
-    earlier, later = _in_order(a, b)
+    earlier, later = _sorted_by_time(a, b)
     time = checks.number("time", time)
     if nearby := [sample for sample in (later, earlier) if same_time(sample.time, time)]:
         if nearby[0].time == time or same_time(earlier.time, later.time):
@@ -72,13 +72,13 @@ def smooth_damp(
         name: value_at(current.time, value, "smooth_damp", ("current", name))
         for name, value in (("velocity", velocity), ("previous_target", previous_target))
     }
-    aim = value_at(end, target, "smooth_damp", ("the frame's end", "target"))
+    bare_target = value_at(end, target, "smooth_damp", ("the frame's end", "target"))
     options: dict[str, Any] = {"dt": dt, "smoother": smoother, "precision": precision} | start
     options |= {"smooth_time": smooth_time, "max_speed": max_speed}
     if period is not None:
-        step = steps.smooth_damp_angle(current.value, aim, period=period, **options)
+        step = steps.smooth_damp_angle(current.value, bare_target, period=period, **options)
     elif np.ndim(current.value):
-        step = steps.smooth_damp_vector(current.value, aim, **options)
+        step = steps.smooth_damp_vector(current.value, bare_target, **options)
     else:
-        step = steps.smooth_damp(current.value, aim, **options)
+        step = steps.smooth_damp(current.value, bare_target, **options)
     return Step(Timed(step.position, end), Timed(step.velocity, end))

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from .._base import checks
 from .._smoothers.step import in_short
 
-# Told of every override, by whoever runs the code that makes it: (the old value, the new, why).
+# A game loop sets this to record each `Timed.override`. It gets (old value, new value, reason).
 override_listener: contextvars.ContextVar[Callable[["Timed", "Timed", str], None] | None] = (
     contextvars.ContextVar("override_listener", default=None)
 )
@@ -31,7 +31,7 @@ _SHAPE_FUNCTIONS = frozenset({np.shape, np.ndim, np.size})
 
 
 def same_time(a: float, b: float) -> bool:
-    """Summing frame times for hours drifts by less than this, and a 1,000 fps frame is more."""
+    """The tolerance is above the drift of hours of summed frame times, and below a 1 ms frame."""
     size = max(abs(a), abs(b))
     return abs(a - b) <= max(min(1e-6 + 1e-8 * size, 4e-4), 4 * math.ulp(size))
 
@@ -98,7 +98,7 @@ class Timed(NDArrayOperatorsMixin):
             listener(self, moved, reason)
         return moved
 
-    # ---- NumPy, through which the operators go too ----
+    # ---- NumPy functions, which the operators also call ----
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
         if method == "at":
@@ -129,7 +129,7 @@ class Timed(NDArrayOperatorsMixin):
     __iadd__ = __isub__ = __imul__ = __itruediv__ = __ifloordiv__ = _not_in_place
     __imod__ = __ipow__ = __imatmul__ = _not_in_place
 
-    # ---- The rest of being a value ----
+    # ---- Indexing, immutability and printing ----
 
     def __getitem__(self, index: Any) -> "Timed":
         return Timed(self.value[index], self.time)
@@ -164,22 +164,24 @@ def _refuse(function: str) -> NoReturn:
     raise TypeError(f"numpy.{function} would drop the timestamp: pass .value if you mean it to")
 
 
-def _stamps(operands: Iterable[Any]) -> Iterator[Timed]:
+def _timed_operands(operands: Iterable[Any]) -> Iterator[Timed]:
     for operand in operands:
         if isinstance(operand, Timed):
             yield operand
         elif isinstance(operand, list | tuple):
-            yield from _stamps(operand)
+            yield from _timed_operands(operand)
 
 
-def _bare(operand: Any) -> Any:
+def _without_times(operand: Any) -> Any:
     if isinstance(operand, Timed):
         return operand.value
-    return type(operand)(map(_bare, operand)) if type(operand) in (list, tuple) else operand
+    return (
+        type(operand)(map(_without_times, operand)) if type(operand) in (list, tuple) else operand
+    )
 
 
 def _apply(name: str, function: Any, operands: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    first, *others = _stamps([*operands, *options.values()])
+    first, *others = _timed_operands([*operands, *options.values()])
     for number, other in enumerate(others, 2):
         names = ("the left operand", "the right operand")
         if len(others) > 1:
@@ -187,11 +189,13 @@ def _apply(name: str, function: Any, operands: tuple[Any, ...], options: dict[st
         value_at(first.time, other, name, names)
     if options.get("out") is not None:
         _refuse(f"{name} with out=")
-    result = function(*_bare(operands), **{key: _bare(value) for key, value in options.items()})
-    return _stamped(result, first.time)
+    result = function(
+        *_without_times(operands), **{key: _without_times(value) for key, value in options.items()}
+    )
+    return _with_time(result, first.time)
 
 
-def _stamped(result: Any, time: float) -> Any:
+def _with_time(result: Any, time: float) -> Any:
     if isinstance(result, tuple):
-        return tuple(_stamped(part, time) for part in result)
+        return tuple(_with_time(part, time) for part in result)
     return result if np.asarray(result).dtype == bool else Timed(result, time)

@@ -9,8 +9,8 @@ from .player import play
 from .report import Report
 
 # On both sides of the usual fixed step, so that frames have no step, one, or several.
-_ROUGH = Unsteady(1 / 120, 1 / 20)
-_PLAIN = Clock()
+_VARIED = Unsteady(1 / 120, 1 / 20)
+_DEFAULT_CLOCK = Clock()
 
 
 class Engine:
@@ -25,13 +25,13 @@ class Engine:
         How it gets dt from the time that frames take.
     """
 
-    def __init__(self, *order: Part | FixedStep, clock: Clock = _PLAIN) -> None:
+    def __init__(self, *order: Part | FixedStep, clock: Clock = _DEFAULT_CLOCK) -> None:
         self._order = Order(order)
         self._clock = checked_clock(clock)
         if clock.max_substeps and not self._order.fixed_step:
             raise ValueError("the clock has max_substeps, but the Engine has no FixedStep to cap")
 
-    def run(self, *, dt: float | Timing = _ROUGH, duration: float = 4.0, seed: int = 0) -> Report:
+    def run(self, *, dt: float | Timing = _VARIED, duration: float = 4.0, seed: int = 0) -> Report:
         """Play the loop from time 0, and judge the timestamp of every value that is read.
 
         Parameters
@@ -49,7 +49,7 @@ class Engine:
         """
         return Report(play(self._order, self._clock, dt, duration, seed, {}))
 
-    def experiments(self, *, dt: Timing = _ROUGH, duration: float = 4.0, seed: int = 0) -> Verdict:
+    def experiments(self, *, dt: Timing = _VARIED, duration: float = 4.0, seed: int = 0) -> Verdict:
         """Try the render, camera, character and animation stages in turn, by what is on screen.
 
         The arguments are those of `run`, but the frames must be unsteady.

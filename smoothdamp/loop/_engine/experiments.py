@@ -38,27 +38,30 @@ class Verdict:
     """The four `experiments` in order, each with a `name`, `stage`, `shake` and `passed`."""
 
     experiments: tuple[Experiment, ...]
-    _faults: int  # that the timestamps show
+    _faults: int  # how many `Engine.run` would find
 
     @property
     def stage(self) -> str | None:
         """The first to fail of ``render``, ``camera``, ``character`` and ``animation``, or None."""
-        return next((trial.stage for trial in self.experiments if trial.passed is False), None)
+        return next((each.stage for each in self.experiments if each.passed is False), None)
 
     def __repr__(self) -> str:
         lines, verdict = [], "No stage is at fault."
         if self._faults:
             verdict = "No stage shakes by itself, but the timestamps show a fault: see run()."
-        for number, trial in enumerate(self.experiments, 1):
-            outcome = "skipped: nothing to try it on"
-            if trial.shake == np.inf:
-                outcome = "FAILED: its position is not finite"
-            elif trial.shake is not None:
-                outcome = "passed" if trial.passed else f"FAILED: it shakes by {ms(trial.shake)}"
-            lines.append(f"{number}. {trial.name:<30}{outcome}")
-            if trial.stage == self.stage:
-                verdict = f"The {trial.stage} stage is at fault. {trial.advice}"
+        for number, experiment in enumerate(self.experiments, 1):
+            lines.append(f"{number}. {experiment.name:<30}{_outcome_words(experiment)}")
+            if experiment.stage == self.stage:
+                verdict = f"The {experiment.stage} stage is at fault. {experiment.advice}"
         return "\n".join([*lines, paragraph(verdict)])
+
+
+def _outcome_words(experiment: Experiment) -> str:
+    if experiment.shake is None:
+        return "skipped: nothing to try it on"
+    if experiment.shake == np.inf:
+        return "FAILED: its position is not finite"
+    return "passed" if experiment.passed else f"FAILED: it shakes by {ms(experiment.shake)}"
 
 
 def run_experiments(order: Order, play: Play) -> Verdict:
@@ -73,8 +76,8 @@ def run_experiments(order: Order, play: Play) -> Verdict:
         )
     marker, cube = _try_camera(log, play)
     animated = {name for name in order.parts if isinstance(order.origin(name), Animation)}
-    character = _on_rail(log, [name for name in order.render.objects if name not in animated])
-    keyframed = _on_rail(log, [name for name in log.drawn if name in animated])
+    character = _try_on_rail(log, [name for name in order.render.objects if name not in animated])
+    keyframed = _try_on_rail(log, [name for name in log.drawn if name in animated])
     return Verdict(
         (
             Experiment("a marker fixed to the camera", "render", *marker),
@@ -115,15 +118,15 @@ def _try_camera(usual: Log, play: Play) -> tuple[Outcome, Outcome]:
     if view is None:
         return (None, ""), (None, "")
     camera = order.origin(view)
-    subjects = {order.origin(name).name for name in (*order.render.objects, *camera._sources())}
-    subjects -= {camera.name}
+    followed = {order.origin(name).name for name in (*order.render.objects, *camera._sources())}
+    followed -= {camera.name}
     speed = min(1.0, camera.max_speed / 4) if isinstance(camera, Camera) else 1.0
 
     def cube_like(name: str) -> Callable[[Any], Any]:
         velocity = np.full(np.shape(usual.final[name][-1].value), speed)
         return lambda time: np.multiply.outer(time, velocity)
 
-    cubes = [name for name in order.parts if order.origin(name).name in subjects]
+    cubes = [name for name in order.parts if order.origin(name).name in followed]
     log = play(order, {name: cube_like(name) for name in cubes})
 
     time, seen = log.frames.game_time, Report(log).drawn[view]
@@ -132,7 +135,7 @@ def _try_camera(usual: Log, play: Play) -> tuple[Outcome, Outcome]:
         return (None, ""), (np.inf, f"{view!r} became NaN or infinite. {hint}")
     marker = np.array([sample.value for sample in log.final[view]], dtype=np.float64)
     cube = cube_like(view)(time)
-    shakes = (_shake(time, thing - seen, thing) for thing in (marker, cube))
+    shakes = (_shake_seconds(time, thing - seen, thing) for thing in (marker, cube))
     fallback = (
         f"Its timestamps are right, so look at how {camera.name!r} computes its position. Behind "
         "a moving target, only the smoother 'exact' keeps its distance when dt changes."
@@ -141,10 +144,10 @@ def _try_camera(usual: Log, play: Play) -> tuple[Outcome, Outcome]:
     return (next(shakes), too_soon), (next(shakes), _advice(log, view) or fallback)
 
 
-def _on_rail(log: Log, names: list[str]) -> Outcome:
+def _try_on_rail(log: Log, names: list[str]) -> Outcome:
     """The worst of these parts, seen from a camera that is exactly at each shutter time."""
     time, drawn = log.frames.game_time, Report(log).drawn
-    shakes = {name: _shake(time, (drawn[name].T - time).T, drawn[name]) for name in names}
+    shakes = {name: _shake_seconds(time, (drawn[name].T - time).T, drawn[name]) for name in names}
     moving = {name: shake for name, shake in shakes.items() if shake is not None}
     if not moving:
         return None, ""
@@ -163,10 +166,11 @@ def _advice(log: Log, name: str) -> str:
 
 
 @np.errstate(invalid="ignore", over="ignore")
-def _shake(time: Doubles, on_screen: Any, in_world: Any) -> float | None:
+def _shake_seconds(time: Doubles, on_screen: Any, in_world: Any) -> float | None:
     """How far frames stray from the curve through their neighbours, in seconds of travel.
 
-    The worst tenth of the frames is left out, so a start or a hard stop does not count.
+    The worst tenth of the frames is left out, so a start or a hard stop does not count. Unlike
+    the zigzag of a sweep, it does not depend on the speed, so one limit serves every part.
     """
     kept = np.flatnonzero(np.diff(time, prepend=0) > 0)
     time = time[kept]

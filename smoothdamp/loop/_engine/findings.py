@@ -58,18 +58,18 @@ def findings_of(log: Log) -> list[Finding]:
     by_part: dict[str, list[Update]] = {name: [] for name in log.order.parts}
     for update in log.updates:
         by_part[update.part].append(update)
-    advances = {name: list(_advance(log, name, updates)) for name, updates in by_part.items()}
+    dt_faults = {name: list(_dt_findings(log, name, updates)) for name, updates in by_part.items()}
     # Whoever reads a part that runs on the wrong time is not to blame for it.
-    adrift = {name for name in by_part if advances[log.order.origin(name).name]}
+    on_wrong_time = {name for name in by_part if dt_faults[log.order.origin(name).name]}
     found: list[Finding] = []
     for name, updates in by_part.items():
-        found += advances[name]
-        twice = any(finding.kind == "advanced_twice" for finding in advances[name])
+        found += dt_faults[name]
+        twice = any(finding.kind == "advanced_twice" for finding in dt_faults[name])
         if not (twice or isinstance(log.order.parts[name], Interpolator)):
-            found += _reads(log, updates, adrift)
-            found += _mixed(log, updates)
-        found += _overrides(updates)
-    return [*found, *_clock(log)]
+            found += _read_findings(log, updates, on_wrong_time)
+            found += _mixed_findings(log, updates)
+        found += _override_findings(updates)
+    return [*found, *_clock_findings(log)]
 
 
 def _varies(offsets: Doubles, now: float) -> bool:
@@ -81,21 +81,21 @@ def frame_span(log: Log, frame: int) -> tuple[float, float]:
     return (float(ends[frame - 1]) if frame else 0.0), float(ends[frame])
 
 
-def _advance(log: Log, name: str, updates: list[Update]) -> Iterator[Finding]:
+def _dt_findings(log: Log, name: str, updates: list[Update]) -> Iterator[Finding]:
     if not updates or isinstance(log.order.parts[name], Interpolator):
         return
-    last, places = updates[-1], log.order.places(name)
+    last, rows = updates[-1], log.order.rows_of(name)
     passed = float(log.frames.game_time[-1])
     total = f"by {ms(last.after)} while {ms(passed)} of game time passed"
-    if len(places) > 1 and last.after > last.end and not same_time(last.after, last.end):
-        both = len({log.order.rows[place].fixed for place in places}) > 1
-        where = "in both loops" if both else f"{len(places)} times over"
+    if len(rows) > 1 and last.after > last.end and not same_time(last.after, last.end):
+        both = len({log.order.rows[place].fixed for place in rows}) > 1
+        where = "in both loops" if both else f"{len(rows)} times over"
         message = f"{name!r} is updated {where}, so it advanced {total}."
         yield Finding("advanced_twice", name, last.frame, message, "Update it in one place only.")
         return
     # The first update may settle on a constant offset from the initial value's time.
     wrong = [u for u in updates[1:] if not same_time(u.after, u.before + u.end - u.start)]
-    if wrong and len(places) == 1:
+    if wrong and len(rows) == 1:
         worst = max(wrong, key=lambda u: abs(u.after - u.before - u.end + u.start))
         message = (
             f"{name!r} advanced by {ms(worst.after - worst.before)} in an update of "
@@ -105,22 +105,22 @@ def _advance(log: Log, name: str, updates: list[Update]) -> Iterator[Finding]:
         yield Finding("wrong_dt", name, worst.frame, message, remedy)
 
 
-def _reads(log: Log, updates: list[Update], adrift: set[str]) -> Iterator[Finding]:
-    links: dict[tuple[int, str], list[tuple[Update, float]]] = defaultdict(list)
+def _read_findings(log: Log, updates: list[Update], on_wrong_time: set[str]) -> Iterator[Finding]:
+    by_row_and_source: dict[tuple[int, str], list[tuple[Update, float]]] = defaultdict(list)
     for update in updates:
         for source, time in dict(update.reads).items():
-            if source not in adrift and source != update.part:
-                links[update.row, source].append((update, time))
-    for (row, source), reads in links.items():
+            if source not in on_wrong_time and source != update.part:
+                by_row_and_source[update.row, source].append((update, time))
+    for (row, source), reads in by_row_and_source.items():
         # The first read may be of an initial value, which says nothing about the order.
-        yield from _link(log, row, source, reads[1:] or reads)
+        yield from _judge(log, row, source, reads[1:] or reads)
 
 
-def _link(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) -> Iterator[Finding]:
+def _judge(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) -> Iterator[Finding]:
     """Judges all the reads that one row made of one source."""
     part, fixed = log.order.rows[row]
     start, end, time = np.array([(u.start, u.end, time) for u, time in reads]).T
-    lead = time - (start if fixed else end)
+    lead = time - (start if fixed else end)  # above 0 if the value is newer than is needed
 
     def finding(kind: str, index: int | np.intp, message: str, remedy: str = "") -> Finding:
         remedy = remedy or _remedy(log.order, row, source)
@@ -136,29 +136,29 @@ def _link(log: Log, row: int, source: str, reads: list[tuple[Update, float]]) ->
     if not (part._wants_frame_end or _varies(time - start, end[-1])):
         return
 
-    offsets, moment = _offsets(lead), "the start of its step" if fixed else "the frame's end"
-    taking = f"{part.name!r} reads {source!r}"
-    # A fixed step may begin before the frame does, and the frame's start is nobody's future.
+    offsets, moment = (_offset_words(lead), "the start of its step" if fixed else "the frame's end")
+    prefix = f"{part.name!r} reads {source!r}"
+    # A fixed step may begin before its frame. A value from the frame's start is not early then.
     now = np.maximum(start, [frame_span(log, u.frame)[0] for u, _ in reads]) if fixed else end
     repeats = [i for i, (u, t) in enumerate(reads) if i and u.substep and t == reads[i - 1][1]]
     if isinstance(part, Render):
         message = f"{source!r} is drawn {offsets} the shutter time, by an amount that varies."
         yield finding("shutter", abs(lead).argmax(), message)
     elif _varies(np.maximum(time - now, 0), end[-1]):
-        yield finding("future", lead.argmax(), f"{taking} from the future, {offsets} {moment}.")
+        yield finding("future", lead.argmax(), f"{prefix} from the future, {offsets} {moment}.")
     elif repeats:
         worst = min(repeats, key=lambda index: lead[index])
         message = (
-            f"{taking} in each substep, but it changes only once a frame, so later substeps get a "
+            f"{prefix} in each substep, but it changes only once a frame, so later substeps get a "
             f"stale value, up to {ms(abs(lead[worst]))} old."
         )
         yield finding("stale", worst, message)
     else:
-        message = f"{taking} as it was {offsets} {moment}, by an amount that varies."
+        message = f"{prefix} as it was {offsets} {moment}, by an amount that varies."
         yield finding("late", abs(lead).argmax(), message)
 
 
-def _offsets(lead: Doubles) -> str:
+def _offset_words(lead: Doubles) -> str:
     before, after = (f"up to {ms(size)}" for size in (-lead.min(), lead.max()))
     if same_time(min(lead.min(), 0), 0):
         return f"{after} after"
@@ -167,16 +167,16 @@ def _offsets(lead: Doubles) -> str:
 
 def _remedy(order: Order, row: int, source: str) -> str:
     (reader, fixed), part = order.rows[row], order.parts[source]
-    place = order.places(source)[-1]
+    place = order.rows_of(source)[-1]
     interpolators = [
         other.name
-        for other, its_loop in order.rows
-        if isinstance(other, Interpolator) and other.source == source and its_loop == fixed
+        for other, other_is_fixed in order.rows
+        if isinstance(other, Interpolator) and other.source == source and other_is_fixed == fixed
     ]
     if fixed == order.is_fixed(source):
         if isinstance(part, Interpolator) and part.interpolation == "none":
             return f"Give {source!r} an interpolation other than 'none'."
-        if isinstance(part, Interpolator) and place < order.places(part.source)[-1]:
+        if isinstance(part, Interpolator) and place < order.rows_of(part.source)[-1]:
             return f"Update {part.source!r} before {source!r}."
         if place > row:
             return f"Update {source!r} before {reader.name!r}."
@@ -190,7 +190,7 @@ def _remedy(order: Order, row: int, source: str) -> str:
     return f"Move the part of {source!r} that {reader.name!r} needs into the fixed step."
 
 
-def _mixed(log: Log, updates: list[Update]) -> Iterator[Finding]:
+def _mixed_findings(log: Log, updates: list[Update]) -> Iterator[Finding]:
     # A fixed-step value meets a frame's edge only by chance, and Render has findings of its own.
     per_frame = {name for name in log.order.parts if not log.order.is_fixed(name)}
     for update in updates:
@@ -199,7 +199,7 @@ def _mixed(log: Log, updates: list[Update]) -> Iterator[Finding]:
         if not update.frame or same_time(start, end) or update.part == log.order.render.name:
             continue
         old, new = (
-            [r.source for r in reads if same_time(r.time, edge) and _on_edge(log, r.source)]
+            [r.source for r in reads if same_time(r.time, edge) and _at_frame_edge(log, r.source)]
             for edge in (start, end)
         )
         if old and new:
@@ -214,12 +214,12 @@ def _mixed(log: Log, updates: list[Update]) -> Iterator[Finding]:
             return
 
 
-def _on_edge(log: Log, name: str) -> bool:
+def _at_frame_edge(log: Log, name: str) -> bool:
     part = log.order.parts[name]
     return not isinstance(part, Interpolator) or part.interpolation in ("extrapolate", "ahead")
 
 
-def _overrides(updates: list[Update]) -> Iterator[Finding]:
+def _override_findings(updates: list[Update]) -> Iterator[Finding]:
     frames: dict[str, list[int]] = defaultdict(list)
     for update in updates:
         for reason in update.overrides:
@@ -230,7 +230,7 @@ def _overrides(updates: list[Update]) -> Iterator[Finding]:
         yield Finding("override", name, where[0], message, "Check that the reason still holds.")
 
 
-def _clock(log: Log) -> Iterator[Finding]:
+def _clock_findings(log: Log) -> Iterator[Finding]:
     frames, scale = log.frames, log.clock.time_scale
     error = abs(frames.dt / scale + frames.lost - frames.measured_dt)
     if not same_time(error.max(), 0):

@@ -1,4 +1,4 @@
-"""An update order, checked and laid out flat."""
+"""An update order, checked and flattened into one row for each update of a part."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
@@ -72,9 +72,9 @@ class Order:
                     "twice, pass the same object in both places"
                 )
         for row in self.rows:
-            self._check_links(row)
+            self._check_sources(row)
 
-    def _check_links(self, row: Row) -> None:
+    def _check_sources(self, row: Row) -> None:
         part = row.part
         for source in part._sources():
             self.check_source(part.name, source)
@@ -97,8 +97,8 @@ class Order:
     def is_fixed(self, name: str) -> bool:
         return any(row.fixed for row in self.rows if row.part.name == name)
 
-    def places(self, name: str) -> list[int]:
-        return [place for place, row in enumerate(self.rows) if row.part.name == name]
+    def rows_of(self, name: str) -> list[int]:
+        return [index for index, row in enumerate(self.rows) if row.part.name == name]
 
     def origin(self, name: str) -> Part:
         """The part whose value this is, behind any interpolators."""
@@ -109,8 +109,8 @@ class Order:
 
     def outline(self) -> str:
         lines = ["each frame"]
-        for place, (part, fixed) in enumerate(self.rows):
-            if fixed and self.fixed_step and not (place and self.rows[place - 1].fixed):
+        for index, (part, fixed) in enumerate(self.rows):
+            if fixed and self.fixed_step and not (index and self.rows[index - 1].fixed):
                 reach = "past" if self.fixed_step.ahead else "up to"
                 step = f"{self.fixed_step.fixed_dt * 1e3:.4g} ms"
                 lines.append(f"  - each fixed step of {step}, {reach} the frame's end")

@@ -23,12 +23,10 @@ from .tick import Tick
 Initial = Callable[[str], Any]  # another part's value at time 0, by its name
 
 
-def checked_name(argument: str, name: object) -> str:
-    if not isinstance(name, str):
-        raise TypeError(f"{argument} must be the name of a part, not {checks.show(name)}")
-    if not name.strip():
-        raise ValueError(f"{argument} must be the name of a part, not {checks.show(name)}")
-    return name
+def _check_name(argument: str, name: object) -> None:
+    if not isinstance(name, str) or not name.strip():
+        kind = ValueError if isinstance(name, str) else TypeError
+        raise kind(f"{argument} must be the name of a part, not {checks.show(name)}")
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -37,24 +35,25 @@ class Part:
 
     name: str
     _wants_frame_end: ClassVar[bool] = False  # otherwise the frame's start will do as well
+    _starts_on_source: ClassVar[bool] = False  # at the value of the first part that it reads
 
     def __post_init__(self) -> None:
-        checked_name(f"{type(self).__name__}'s name", self.name)
+        _check_name(f"{type(self).__name__}'s name", self.name)
         self._validate()
         for source in self._sources():
-            checked_name(f"what {self.name!r} reads", source)
+            _check_name(f"what {self.name!r} reads", source)
 
     def _validate(self) -> None:
         pass
 
-    def _number(self, field: str, bounds: checks.Bounds) -> None:
-        self._set(field, checks.number(self._own(field), getattr(self, field), bounds))
+    def _check_number(self, field: str, bounds: checks.Bounds) -> None:
+        self._set(field, checks.number(self._field_name(field), getattr(self, field), bounds))
 
-    def _function(self, field: str, words: str) -> None:
+    def _check_function(self, field: str, words: str) -> None:
         if not callable(value := getattr(self, field)):
-            raise TypeError(f"{self._own(field)} must be {words}, not {checks.show(value)}")
+            raise TypeError(f"{self._field_name(field)} must be {words}, not {checks.show(value)}")
 
-    def _own(self, field: str) -> str:
+    def _field_name(self, field: str) -> str:
         return f"{type(self).__name__}'s {field}"
 
     def _set(self, field: str, value: object) -> None:
@@ -65,7 +64,7 @@ class Part:
         return ()
 
     def _initial(self, initial: Initial) -> Any:
-        return 0.0
+        return initial(self._sources()[0]) if self._starts_on_source else 0.0
 
     def _update(self, tick: Tick) -> Timed:
         raise NotImplementedError
@@ -92,8 +91,8 @@ class Component(Part):
     initial: ArrayLike = 0.0
 
     def _validate(self) -> None:
-        self._function("update", "a function of a Tick")
-        checks.real_array(self._own("initial"), self.initial)
+        self._check_function("update", "a function of a Tick")
+        checks.real_array(self._field_name("initial"), self.initial)
 
     def _initial(self, initial: Initial) -> Any:
         return self.initial
@@ -112,6 +111,8 @@ class Component(Part):
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Scripted(Part):
+    """A part whose position is a given function of time."""
+
     motion: Any = None
 
     def _validate(self) -> None:
@@ -126,7 +127,7 @@ class Scripted(Part):
     def _at(self, time: float, duration: float) -> float:
         return float(positions(self.motion, np.array([time]), duration)[0])
 
-    def _run_up(self, dt: float, duration: float) -> Timed:
+    def _before_start(self, dt: float, duration: float) -> Timed:
         """A step before the start, so that it can be extrapolated before its first."""
         return Timed(2 * self._at(0.0, duration) - self._at(dt, duration), -dt)
 
@@ -166,27 +167,26 @@ class DrivenBody(Part):
     force: str | None = None
     stiffness: float = 400.0
     damping: float = 40.0
+    _starts_on_source = True
 
     def _validate(self) -> None:
-        self._number("stiffness", checks.NOT_NEGATIVE)
-        self._number("damping", checks.NOT_NEGATIVE)
+        self._check_number("stiffness", checks.NOT_NEGATIVE)
+        self._check_number("damping", checks.NOT_NEGATIVE)
 
     def _sources(self) -> tuple[str, ...]:
         return (self.target,) if self.force is None else (self.target, self.force)
 
-    def _initial(self, initial: Initial) -> Any:
-        return initial(self.target)
-
     def _update(self, tick: Tick) -> Timed:
-        # Like an engine's own, it takes what it is given. The findings judge the timestamps.
+        # Like a real engine's body, it ignores timestamps. The findings judge them afterwards.
         target, state, dt = tick.read(self.target), tick.state, tick.dt
         force = 0.0 if self.force is None else tick.read(self.force).value
         if not same_time(state.setdefault("target", target).time, target.time):
             state["target_velocity"] = timed.velocity(state["target"], target).value
             state["target"] = target
         resistance = self.damping + self.stiffness * dt
-        slip = state.get("target_velocity", 0.0) - state.setdefault("velocity", 0.0)
-        pull = self.stiffness * (target.value - tick.value.value) + resistance * slip + force
+        velocity_gap = state.get("target_velocity", 0.0) - state.setdefault("velocity", 0.0)
+        spring = self.stiffness * (target.value - tick.value.value)
+        pull = spring + resistance * velocity_gap + force
         state["velocity"] = state["velocity"] + pull * dt / (1 + resistance * dt)
         return tick.value.integrate(state["velocity"], dt)
 
@@ -212,7 +212,7 @@ class Gameplay(Part):
     reads: Sequence[str] = ()
 
     def _validate(self) -> None:
-        self._function("rule", "a function of the time and of each value read")
+        self._check_function("rule", "a function of the time and of each value read")
         listed = isinstance(self.reads, list | tuple)
         self._set("reads", tuple(self.reads) if listed else (self.reads,))
 
@@ -245,15 +245,13 @@ class Interpolator(Part):
 
     source: str
     interpolation: str = "interpolate"
+    _starts_on_source = True
 
     def _validate(self) -> None:
-        checks.choice(self._own("interpolation"), self.interpolation, INTERPOLATIONS)
+        checks.choice(self._field_name("interpolation"), self.interpolation, INTERPOLATIONS)
 
     def _sources(self) -> tuple[str, ...]:
         return (self.source,)
-
-    def _initial(self, initial: Initial) -> Any:
-        return initial(self.source)
 
     def _update(self, tick: Tick) -> Timed:
         history = tick._history(self.source)
@@ -296,22 +294,19 @@ class Camera(Part):
     max_speed: float = math.inf
     precision: str = "float32"
     unscaled: bool = False
-
-    _wants_frame_end: ClassVar[bool] = True
+    _wants_frame_end = True
+    _starts_on_source = True
 
     def _validate(self) -> None:
         self._set("smoother", resolve(self.smoother).source)
-        self._number("smooth_time", checks.NOT_NEGATIVE)
-        self._number("max_speed", checks.LIMIT)
+        self._check_number("smooth_time", checks.NOT_NEGATIVE)
+        self._check_number("max_speed", checks.LIMIT)
         resolve(self.smoother).check_limit(self.max_speed)
         find_precision(self.precision)
-        checks.flag(self._own("unscaled"), self.unscaled)
+        checks.flag(self._field_name("unscaled"), self.unscaled)
 
     def _sources(self) -> tuple[str, ...]:
         return (self.target,)
-
-    def _initial(self, initial: Initial) -> Any:
-        return initial(self.target)
 
     def _update(self, tick: Tick) -> Timed:
         target, state = tick.read(self.target).value, tick.state
@@ -331,7 +326,7 @@ class Camera(Part):
         return position
 
     def _describe(self) -> str:
-        return f"camera, smoother {getattr(self.smoother, '__name__', self.smoother)!r}"
+        return f"camera, smoother {resolve(self.smoother).name!r}"
 
 
 @dataclasses.dataclass(frozen=True, eq=False, init=False)
@@ -340,8 +335,7 @@ class Render(Part):
 
     objects: tuple[str, ...]
     camera: str | None
-
-    _wants_frame_end: ClassVar[bool] = True
+    _wants_frame_end = True
 
     def __init__(self, *objects: str, camera: str | None = None) -> None:
         if not objects:

@@ -13,7 +13,7 @@ from .tick import Tick, Update
 
 MAX_UPDATES = 2_000_000  # each is kept, at about half a kilobyte
 
-# Parts whose readers get this function of their own update's end instead.
+# For the experiments: a read of one of these parts gives function(the end of the reader's update).
 StandIns = Mapping[str, Callable[[float], Any]]
 
 
@@ -29,10 +29,10 @@ class Log(NamedTuple):
 def play(
     order: Order, clock: Clock, dt: Any, duration: float, seed: int, stand_ins: StandIns
 ) -> Log:
-    block = order.fixed_step
-    fixed_dt = block.fixed_dt if block else 0.02
+    fixed_step = order.fixed_step
+    fixed_dt = fixed_step.fixed_dt if fixed_step else 0.02
     frames = frames_of(dt, duration, seed, fixed_dt, clock)
-    steps = frames.steps_ahead if block and block.ahead else frames.steps
+    steps = frames.steps_ahead if fixed_step and fixed_step.ahead else frames.steps
     count = sum(int(steps.sum()) if row.fixed else len(steps) for row in order.rows)
     if count > MAX_UPDATES:
         raise ValueError(
@@ -44,8 +44,8 @@ def play(
     token = override_listener.set(lambda old, new, reason: player.reasons.append(reason))
     try:
         columns = (frames.game_time.tolist(), frames.dt.tolist(), steps.tolist())
-        for frame, (end, frame_dt, due) in enumerate(zip(*columns, strict=True)):
-            player.play_frame(frame, end, frame_dt, due)
+        for frame, (end, frame_dt, steps_due) in enumerate(zip(*columns, strict=True)):
+            player.play_frame(frame, end, frame_dt, steps_due)
             for name, values in final.items():
                 values.append(player.histories[name][-1])
     finally:
@@ -55,19 +55,20 @@ def play(
 
 class _Player:
     def __init__(
-        self, order: Order, scale: float, fixed_dt: float, duration: float, stand_ins: StandIns
+        self, order: Order, time_scale: float, fixed_dt: float, duration: float, stand_ins: StandIns
     ) -> None:
-        self.order, self.scale, self.fixed_dt, self.stand_ins = order, scale, fixed_dt, stand_ins
-        self.time, self.steps, self.duration = 0.0, 0, duration * scale
+        self.order, self.stand_ins = order, stand_ins
+        self.time_scale, self.fixed_dt = time_scale, fixed_dt
+        self.time, self.steps, self.duration = 0.0, 0, duration * time_scale
         self.histories = {name: [Timed(self._initial(name), 0.0)] for name in order.parts}
         for part, fixed in order.rows:
             if fixed and isinstance(part, Scripted):
-                self.histories[part.name].insert(0, part._run_up(fixed_dt, self.duration))
+                self.histories[part.name].insert(0, part._before_start(fixed_dt, self.duration))
         self.states: dict[str, dict[str, Any]] = {name: {} for name in order.parts}
         self.updates: list[Update] = []
         self.reasons: list[str] = []
-        places = range(len(order.rows))
-        stages = itertools.groupby(places, key=lambda place: order.rows[place].fixed)
+        rows = range(len(order.rows))
+        stages = itertools.groupby(rows, key=lambda row: order.rows[row].fixed)
         self.stages = [(fixed, list(group)) for fixed, group in stages]
 
     def _initial(self, name: str, *waiting: str) -> Any:
@@ -77,21 +78,21 @@ class _Player:
             return 0.0
         return self.order.parts[name]._initial(lambda other: self._initial(other, name, *waiting))
 
-    def play_frame(self, frame: int, end: float, dt: float, due: int) -> None:
-        for fixed, places in self.stages:
+    def play_frame(self, frame: int, end: float, dt: float, steps_due: int) -> None:
+        for fixed, rows in self.stages:
             if not fixed:
-                for place in places:
-                    self._update(frame, None, place, self.time, end, dt)
+                for row in rows:
+                    self._update(frame, None, row, self.time, end, dt)
                 continue
-            for substep, place in itertools.product(range(due), places):
-                step, h = self.steps + substep, self.fixed_dt
-                self._update(frame, substep, place, step * h, (step + 1) * h, h)
-        self.time, self.steps = end, self.steps + due
+            for substep, row in itertools.product(range(steps_due), rows):
+                step, length = self.steps + substep, self.fixed_dt
+                self._update(frame, substep, row, step * length, (step + 1) * length, length)
+        self.time, self.steps = end, self.steps + steps_due
 
     def _update(
-        self, frame: int, substep: int | None, place: int, start: float, end: float, dt: float
+        self, frame: int, substep: int | None, row: int, start: float, end: float, dt: float
     ) -> None:
-        part, fixed = self.order.rows[place]
+        part, fixed = self.order.rows[row]
 
         def history_of(source: str) -> list[Timed]:
             if not isinstance(source, str) or source not in self.histories:
@@ -102,8 +103,8 @@ class _Player:
 
         history, state = self.histories[part.name], self.states[part.name]
         old = history[-1]
-        hidden = (fixed, self.fixed_dt, self.duration, history_of)
-        tick = Tick(old, start, end, dt, dt / self.scale, state, *hidden)
+        private_fields = (fixed, self.fixed_dt, self.duration, history_of)
+        tick = Tick(old, start, end, dt, dt / self.time_scale, state, *private_fields)
         try:
             new = part._update(tick)
         except Exception as error:
@@ -112,8 +113,8 @@ class _Player:
         if same_time(old.time, new.time):  # a pause: an interpolator needs two distinct times
             history.pop()
         history.append(new)
-        seen = (tuple(tick._reads), tuple(self.reasons))
+        recorded = (tuple(tick._reads), tuple(self.reasons))
         self.updates.append(
-            Update(frame, substep, place, part.name, start, end, old.time, new.time, *seen)
+            Update(frame, substep, row, part.name, start, end, old.time, new.time, *recorded)
         )
         self.reasons.clear()

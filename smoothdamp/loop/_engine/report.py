@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Arrow(NamedTuple):
-    """Of the update diagram. Its ends are (seconds from the frame's start, row)."""
+    """An arrow of the update diagram. Its ends are (seconds from the frame's start, row)."""
 
     name: str
     style: str
@@ -66,7 +66,7 @@ class Report:
 
     @property
     def jitters(self) -> bool:
-        """Whether any finding is a fault."""
+        """Whether any finding is a fault. This judges timestamps, and measures no motion."""
         return any(finding.is_fault for finding in self.findings)
 
     def plot(self, frame: int | None = None, *, ax: Any = None) -> "Drawing":
@@ -75,7 +75,7 @@ class Report:
 
         return plot.update_diagram(self, frame, ax=ax)
 
-    def _telling_frame(self) -> int:
+    def _default_frame(self) -> int:
         """One with two fixed steps, or as near as there is; not the first, which has no past."""
         steps = np.zeros(len(self.time))
         for update in self.updates:
@@ -84,13 +84,13 @@ class Report:
         return min(range(1, len(steps)), key=lambda frame: abs(steps[frame] - 2), default=0)
 
     def _arrows(self, frame: int) -> Iterator[Arrow]:
-        order, (zero, _) = self._log.order, frame_span(self._log, frame)
+        order, (frame_start, _) = self._log.order, frame_span(self._log, frame)
         counts: Counter[str] = Counter()
-        last_row = {name: order.places(name)[-1] for name in order.parts}
+        last_row = {name: order.rows_of(name)[-1] for name in order.parts}
 
         def arrow(name: str, style: str, *ends: tuple[float, int]) -> Arrow:
             counts[name] += 1
-            tail, head = ((time - zero, row) for time, row in ends)
+            tail, head = ((time - frame_start, row) for time, row in ends)
             return Arrow(f"{name} {counts[name] - 1}", style, tail, head)
 
         for update in (update for update in self.updates if update.frame == frame):
@@ -105,8 +105,8 @@ class Report:
                     used = update.end
                 else:
                     usual = update.start if fixed else update.end
-                    chosen = fixed == order.is_fixed(source)  # not a coincidence of two loops
-                    used = next((e for e in edges if chosen and same_time(e, time)), usual)
+                    same_loop = fixed == order.is_fixed(source)  # else equal times are chance
+                    used = next((e for e in edges if same_loop and same_time(e, time)), usual)
                 ends = (time, last_row[source]), (used, row)
                 yield arrow(f"{part.name} reads {source}", style, *ends)
             last_row[part.name] = row

@@ -1,4 +1,4 @@
-"""Where two runs part ways."""
+"""Where two runs of one scenario begin to differ, and which guard caused it."""
 
 from typing import Any, NamedTuple
 
@@ -38,8 +38,8 @@ def find_parting(pair: dict[str, Trace], tolerance: float | None, visible: float
     """`visible` is a distance that the picture plainly shows, which is a parting by default."""
     first, second = pair.values()
     frames = min(len(first), len(second))
-    in_step = np.allclose(first.dt[:frames], second.dt[:frames], rtol=1e-6, atol=0)
-    if in_step:
+    same_frames = np.allclose(first.dt[:frames], second.dt[:frames], rtol=1e-6, atol=0)
+    if same_frames:
         time, here, there = first.end_time[:frames], first.end_position, second.end_position
         here, there = here[:frames].astype(float), there[:frames]
     else:
@@ -54,9 +54,9 @@ def find_parting(pair: dict[str, Trace], tolerance: float | None, visible: float
     by_default = tolerance is None
     if tolerance is None:
         # Runs on different frames see their input up to a frame apart.
-        strides = np.concatenate([abs(run.end_position - run.position) for run in pair.values()])
-        stride = np.max(strides, where=np.isfinite(strides), initial=0)
-        tolerance = min(stride * (0.01 if in_step else 1), visible)
+        moves = np.concatenate([abs(run.end_position - run.position) for run in pair.values()])
+        longest_move = np.max(moves, where=np.isfinite(moves), initial=0)
+        tolerance = min(longest_move * (0.01 if same_frames else 1), visible)
     farthest = int(apart.argmax())
     extent = float(apart[farthest]), float(time[farthest])
     if (apart <= tolerance).all():

@@ -1,0 +1,1 @@
+"""Answers that are worked out from finished runs. Nothing here draws."""
