@@ -35,7 +35,7 @@ class Timing(Value):
         schedule = np.zeros(1, SCHEDULE)
         schedule["duration"] = duration = checks.number("duration", duration, checks.SECONDS)
         schedule["seed"] = checks.integer("seed", seed, 0)
-        checks.frame_limit(duration, self._mean())
+        checks.frame_limit(duration, self._mean(duration))
         recorded = self.dt if isinstance(self, Recorded) else NO_SERIES
         if not recorded.size:
             schedule["timing"][0, : len(self._key())] = self._key()
@@ -46,8 +46,8 @@ class Timing(Value):
             raise ValueError(f"a duration of {duration:g} has no frames of {self}")
         return frames
 
-    def _mean(self) -> float:
-        """The mean frame time of a long run."""
+    def _mean(self, duration: float) -> float:
+        """The duration over the number of frames in it, or the number to expect if random."""
         raise NotImplementedError
 
     def _longest_first(self) -> float:
@@ -68,7 +68,7 @@ class Unsteady(Timing):
         if self.low > self.high:
             raise ValueError(f"Unsteady's low must not be above its high, as it is in {self}")
 
-    def _mean(self) -> float:
+    def _mean(self, duration: float) -> float:
         return (self.low + self.high) / 2
 
     def _longest_first(self) -> float:
@@ -96,8 +96,13 @@ class Hitch(Timing):
                 f"({self.length:g}), not {self.every:g}: all three are in seconds"
             )
 
-    def _mean(self) -> float:
-        return self.every / (1 + (self.every - self.length) / self.dt)
+    def _mean(self, duration: float) -> float:
+        if duration <= self.every:
+            return self.dt
+        # The first period has no long frame. Each later one starts with it, even a partial one.
+        periods, rest = divmod(duration - self.every, self.every)
+        usual = self.every + periods * (self.every - self.length) + max(rest - self.length, 0)
+        return duration / (usual / self.dt + periods + min(rest / self.length, 1))
 
     def _longest_first(self) -> float:
         return self.dt
@@ -114,7 +119,7 @@ class VSync(Timing):
     def __post_init__(self) -> None:
         self._check(refresh=checks.RATE, miss=checks.SHARE)
 
-    def _mean(self) -> float:
+    def _mean(self, duration: float) -> float:
         return (1 + self.miss) / self.refresh
 
     def _longest_first(self) -> float:
@@ -211,8 +216,11 @@ class Recorded(Timing, Recording):
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self.summary()) if self.source else str(self))
 
-    def _mean(self) -> float:
-        return float(self.dt.mean())
+    def _mean(self, duration: float) -> float:
+        # The frames of a last, partial pass may be far shorter or longer than the others.
+        passes, rest = divmod(duration, self.duration)
+        last = int(np.searchsorted(self.dt.cumsum() - self.dt / 2, rest))
+        return duration / max(passes * len(self) + last, 1)
 
     def _longest_first(self) -> float:
         return float(self.dt[0])

@@ -15,8 +15,9 @@ import numpy as np
 import smoothdamp as sd
 
 from .._base import checks
-from .._grid.coordinates import describe
-from ..loop._fixed_step.arguments import CAMERA_LOOPS, INTERPOLATIONS
+from .._grid.labels import describe
+from ..loop._clock import INTERPOLATIONS
+from ..loop._fixed_step.arguments import CAMERA_LOOPS
 from ..loop._fixed_step.measures import METRICS
 from ..loop._fixed_step.simulate import distance, milliseconds
 from . import files, frames, parsing
@@ -89,12 +90,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     results = parser.add_argument_group("results")
     add = results.add_argument
     add("--metric", help=f"what to draw (default: {', '.join(_DRAWN)})", **many)
+    add("--threads", type=int, metavar="N", help="for long runs (default: one for each core)")
     files.add_options(results, "loop.png", row="run, or frame of one run")
 
 
 def run(options: argparse.Namespace) -> int:
     files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
     drawn = tuple(checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
+    if options.threads is not None:
+        checks.integer("--threads", options.threads, 1, 4096)
     entries, rates = _read(options)
     settings = parsing.unwrap_single(entries)
 
@@ -102,7 +106,7 @@ def run(options: argparse.Namespace) -> int:
         single = sd.loop.simulate(**settings)
         save_and_print(options, entries["dt"], [repr(single)], single, single.plot, row="frame")
     else:
-        result = _measure(settings, rates)
+        result = _measure(settings | {"threads": options.threads}, rates)
         draw = functools.partial(sd.plot.sweep, result, drawn)
         save_and_print(options, entries["dt"], [_table(result)], result, draw, row="run")
     return 0

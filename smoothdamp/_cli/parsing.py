@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from .._base import checks
-from .._grid.coordinates import value_of
+from .._grid.labels import value_of
 
 LONGEST_RANGE = 1_000_000
 

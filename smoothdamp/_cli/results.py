@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import smoothdamp as sd
 
 from .._base.refusals import is_refusal
-from .._grid.coordinates import describe
+from .._grid.labels import describe
 from . import files
 
 if TYPE_CHECKING:

@@ -1,36 +1,23 @@
-"""The coordinates of a sweep, and the way back from a label to its value."""
+"""The coordinates that label a sweep's cells."""
 
-import ast
 import collections
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import inputs, timing
 from .._base import checks
 from .._base.values import Recording, Value, name_of
-from .._runs.jobs import Job
-from .._runs.settings import Setting
-from .._runs.source import with_short_numbers
 from .._smoothers.built_in import SMOOTHERS
 from .._smoothers.smoother import Smoother
+from .arguments import Setting
 
-if TYPE_CHECKING:
-    import xarray as xr
-
-Coordinate = tuple[tuple[str, ...], NDArray[Any], dict[str, str]]
-
-_CLASSES = {
-    name: getattr(module, name)
-    for module in (inputs, timing)
-    for name in module.__all__
-    if name != "Timing"
-}
+_RATES = {"dt": "fps", "fixed_dt": "physics_rate"}
 _UNITS = {
     **dict.fromkeys(("dt", "duration", "smooth_time", "positive", "negative", "neutral"), "s"),
-    **dict.fromkeys(("at", "low", "high", "usual_dt", "every", "length"), "s"),
-    **dict.fromkeys(("frequency", "refresh"), "Hz"),
+    **dict.fromkeys(("at", "low", "high", "usual_dt", "fixed_dt", "every", "length"), "s"),
+    **dict.fromkeys(("frequency", "refresh", "physics_rate"), "Hz"),
     **dict.fromkeys(("max_speed", "velocity"), "units/s"),
     **dict.fromkeys(("target", "position", "period"), "units"),
     "change_velocity": "1/s",
@@ -38,31 +25,31 @@ _UNITS = {
 }
 
 
-def coordinates(settings: dict[str, Setting], jobs: list[Job]) -> dict[str, Coordinate]:
-    found: dict[str, Coordinate] = {}
+class Coordinate(NamedTuple):
+    """As xarray takes one."""
 
-    def add(name: str, values: NDArray[Any], along: str) -> None:
-        numeric = values.dtype.kind != "U"
-        attributes = {"units": _UNITS[name]} if numeric and name in _UNITS else {}
-        if settings[along].swept:
-            found[name] = ((along,), values, attributes)
-        else:
-            found[name] = ((), values.reshape(()), attributes)
+    dims: tuple[str, ...]
+    values: NDArray[Any]
+    attrs: dict[str, str]
 
-    signal = "input" if "input" in settings else "target"
-    for name, setting in settings.items():
-        if setting.swept or setting.entries[0] is not None:
-            add(name, _labels(name, setting.entries), along=name)
-        if name == "dt" and (fps := _fps(setting)) is not None:
-            add("fps", fps, along=name)
-        for field, values in _the_number_that_differs(setting.entries).items():
-            add("usual_dt" if field == "dt" else field, values, along=name)
 
-    for name, values in _defaults(len(settings[signal].entries), jobs).items():
-        if name not in found:
-            same = (values == values[0]).all()
-            add(name, values[:1] if same else values, along=name if same else signal)
-            found[name][2]["default_for"] = signal
+def coordinate(name: str, values: NDArray[Any], along: str | None) -> Coordinate:
+    """One that lies along a dimension, or else a scalar: the first of the values."""
+    attrs = {"units": _UNITS[name]} if values.dtype.kind != "U" and name in _UNITS else {}
+    return Coordinate((along,), values, attrs) if along else Coordinate((), values[0, ...], attrs)
+
+
+def coordinates(settings: Mapping[str, Setting]) -> dict[str, Coordinate]:
+    """Each setting's labels, unless it is a lone None, and the numbers that follow from them."""
+    found = {}
+    for name, (swept, entries) in settings.items():
+        if not swept and entries[0] is None:
+            continue
+        if isinstance(entries, list):
+            entries = [e.source if isinstance(e, Smoother) else e for e in entries]
+        columns = {name: _labels(name, entries)} | _rate(name, entries) | _varied_number(entries)
+        for label, values in columns.items():
+            found[label] = coordinate(label, values, along=name if swept else None)
     return found
 
 
@@ -85,7 +72,7 @@ def _names(entries: list[Any]) -> list[str]:
     """A function goes by its name, numbered if another function or a built-in value has it."""
     names: list[str] = []
     namesakes: dict[str, list[Any]] = collections.defaultdict(list)
-    for entry in (e.source if isinstance(e, Smoother) else e for e in entries):
+    for entry in entries:
         if not callable(entry):
             names.append(str(entry))
             continue
@@ -98,83 +85,26 @@ def _names(entries: list[Any]) -> list[str]:
     return names
 
 
-def _fps(dt: Setting) -> NDArray[Any] | None:
-    """NaN for the unsteady entries of a mixed list."""
-    for group in dt.groups:
-        if group.kind is float:
-            fps = np.full(len(dt.entries), np.nan)
-            fps[group.positions] = np.round(1 / group.columns["mean_dt"], 9)
-            return fps
-    return None
+def _rate(name: str, entries: NDArray[Any] | list[Any]) -> dict[str, NDArray[Any]]:
+    """Frames or physics steps a second. It is NaN for the unsteady entries of a mixed list."""
+    if name not in _RATES:
+        return {}
+    if isinstance(entries, list):
+        entries = [entry if isinstance(entry, float) else np.nan for entry in entries]
+    rates = np.round(1 / np.asarray(entries, np.float64), 9)
+    return {} if np.isnan(rates).all() else {_RATES[name]: rates}
 
 
-def _the_number_that_differs(entries: NDArray[Any] | list[Any]) -> dict[str, NDArray[Any]]:
+def _varied_number(entries: NDArray[Any] | list[Any]) -> dict[str, NDArray[Any]]:
+    """The one number in which entries of one class differ, if there is just one."""
     first = entries[0]
-    if not isinstance(first, Value) or isinstance(first, Recording):
+    if not isinstance(first, Value) or isinstance(first, Recording) or len(entries) == 1:
         return {}
     if any(type(entry) is not type(first) for entry in entries):
         return {}
     fields = {name: np.array([getattr(e, name) for e in entries]) for name in first._fields()}
-    differing = {name: column for name, column in fields.items() if (column != column[0]).any()}
-    return differing if len(differing) == 1 else {}
-
-
-def _defaults(signal_count: int, jobs: list[Job]) -> dict[str, NDArray[Any]]:
-    """The duration and position that each input or target implies."""
-    duration, position = np.empty(signal_count), np.empty(signal_count)
-    for job in jobs:
-        duration[job.signal.positions] = job.signal.columns["duration"]
-        position[job.signal.positions] = job.default_position
-    return {"duration": duration, "position": position}
-
-
-def value_of(label: str) -> Any:
-    """The number, input or timing that a label spells; LookupError for any other.
-
-    A label may come from a file, so it is parsed and never run.
-    """
-    try:
-        node = ast.parse(label, mode="eval").body
-        if not (isinstance(node, ast.Call) and getattr(node.func, "id", None) in _CLASSES):
-            return _literal(node)
-        arguments = [_literal(argument) for argument in node.args]
-        keywords = {str(keyword.arg): _literal(keyword.value) for keyword in node.keywords}
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        raise LookupError(label) from None
-    try:
-        return _CLASSES[ast.unparse(node.func)](*arguments, **keywords)
-    except (ValueError, TypeError) as error:
-        raise LookupError(label) from error
-
-
-def _literal(node: ast.expr) -> Any:
-    return np.inf if ast.unparse(node) in ("inf", "float('inf')") else ast.literal_eval(node)
-
-
-def scale_of(result: "xr.DataArray", dim: str) -> str | None:
-    """The coordinate that puts a dimension's entries on a number line, if one does."""
-    along = [
-        str(name)
-        for name, values in result.coords.items()
-        if values.dims == (dim,) and values.dtype.kind in "iuf" and np.isfinite(values).all()
-    ]
-    candidates = [
-        "fps",
-        "physics_rate",
-        dim,
-        *(name for name in along if "default_for" not in result[name].attrs),
-    ]
-    return next((name for name in candidates if name in along), None)
-
-
-def describe(result: "xr.DataArray", cell: "xr.DataArray", dim: str) -> str:
-    """In a few words, the entry along one of the result's dimensions that `cell` has."""
-    if dim == "dt" and "fps" in cell.coords and np.isfinite(cell.fps):
-        return f"{cell.fps.item():g} fps"
-    name = scale_of(result, dim) or dim
-    value = cell[name].item()
-    if isinstance(value, str):
-        short = with_short_numbers(value)
-        others = (str(other) for other in result[name].values.flat if other != value)
-        return value if short == value or short in map(with_short_numbers, others) else short
-    return f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"
+    varied = [(name, column) for name, column in fields.items() if (column != column[0]).any()]
+    if len(varied) != 1 or varied[0][1].dtype == object:  # no coordinate can hold a None
+        return {}
+    name, column = varied[0]
+    return {"usual_dt" if name == "dt" else name: column}

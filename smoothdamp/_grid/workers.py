@@ -1,131 +1,151 @@
-"""Plays a sweep's jobs: here, on threads, or on the caller's executor."""
+"""Shares out a sweep's chunks: on the calling thread, on a pool of threads, or on an executor."""
 
 import functools
 import itertools
-import math
 import os
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent import futures
-from typing import Any
+from typing import Any, Protocol, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from .. import _core
-from .._runs.jobs import Job, Offsets
-from .._runs.metrics import METRICS
+from .._base import checks
+from .._smoothers.smoother import Smoother
 
-Results = dict[str, NDArray[Any]]
-FinishedParts = Generator[Job, None, None]
+Results = dict[str, NDArray[Any]]  # for each metric, an array with an axis for each setting
+Positions = Sequence[NDArray[np.intp]]  # indices along each of those axes
 
-# In frames. A part is worth a thread's while, and short enough to keep a progress bar moving.
-_PYTHON_PART, _SMALLEST_PART, _THRIFTY_PART, _LARGEST_PART = 2e5, 2e6, 1.5e7, 1e8
-_PARTS_IN_FLIGHT = 256  # on an executor, whose size we cannot ask
+# In seconds. A chunk is worth handing over, and short enough to keep a progress bar moving.
+_SHORTEST_CHUNK, _USUAL_CHUNK, _LONGEST_CHUNK = 1e-3, 7.5e-3, 0.05
+_CHUNKS_IN_FLIGHT = 256  # on an executor, whose size we cannot ask
 
 
-def usable_cores() -> int:
+class Chunk(Protocol):
+    """The runs at every combination of some positions of the grid. It must pickle."""
+
+    @property
+    def positions(self) -> Positions: ...
+
+    @property
+    def cost(self) -> float:
+        """Roughly how many seconds it takes on one core."""
+
+    @property
+    def suits_threads(self) -> bool:
+        """False if it holds the GIL, or can hear Ctrl-C only on the main thread."""
+
+    def split(self, max_cost: float) -> Iterator[Self]:
+        """Chunks that cover it, each within `max_cost` as far as that is efficient."""
+
+    def fill(self, results: Results, at: Positions, poll: Callable[[], None] | None) -> None:
+        """Plays the runs into `results`, at these positions. It calls `poll`, which may raise."""
+
+
+Finished = Generator[Chunk, None, None]
+
+
+class Workers:
+    """Who plays the chunks, from a sweep's `threads` and `executor`."""
+
+    def __init__(self, threads: object, executor: Any) -> None:
+        if threads is not None and executor is not None:
+            raise ValueError("threads cannot be combined with executor, which has its own workers")
+        self.threads = _cores() if threads is None else checks.integer("threads", threads, 1, 4096)
+        self.executor = None if executor is None else _checked_executor(executor)
+
+    def check_smoothers(self, smoothers: Iterable[Smoother]) -> None:
+        if self.executor is not None:
+            for smoother in smoothers:
+                smoother.check_executor()
+
+    def run(self, chunks: Sequence[Chunk], results: Results) -> Finished:
+        """Splits the chunks, fills `results`, and yields each piece once it is done."""
+        if self.executor is not None:
+            yield from _run_on_executor(self.executor, chunks, results)
+            return
+        threaded = [chunk for chunk in chunks if chunk.suits_threads]
+        use_pool = self.threads > 1 and total_cost(threaded) >= 2 * _SHORTEST_CHUNK
+        here = [chunk for chunk in chunks if not (use_pool and chunk.suits_threads)]
+        for chunk in _split(here, _LONGEST_CHUNK):
+            chunk.fill(results, chunk.positions, None)
+            yield chunk
+        if use_pool:
+            yield from _run_on_threads(self.threads, threaded, results)
+
+
+def total_cost(chunks: Iterable[Chunk]) -> float:
+    return sum(chunk.cost for chunk in chunks)
+
+
+def run_chunk(chunk: Chunk, dtypes: dict[str, DTypeLike]) -> Results:
+    """An executor's task: the results of this chunk alone."""
+    shape = [len(along) for along in chunk.positions]
+    results = {name: np.empty(shape, dtype) for name, dtype in dtypes.items()}
+    chunk.fill(results, [np.arange(size) for size in shape], None)
+    return results
+
+
+def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def empty_results(shape: tuple[int, ...], metrics: Iterable[str]) -> Results:
-    return {name: np.empty(shape, METRICS[name].dtype) for name in metrics}
+def _checked_executor(executor: Any) -> Any:
+    if hasattr(executor, "get_executor"):  # a Dask client
+        return executor.get_executor(pure=False)
+    if isinstance(executor, type) or not hasattr(executor, "submit"):
+        raise TypeError(
+            "executor must be a concurrent.futures executor or a Dask client, "
+            f"not {checks.show(executor)}"
+        )
+    return executor
 
 
-def play_locally(
-    jobs: list[Job], tolerance: float, results: Results, threads: int
-) -> FinishedParts:
-    """Fills `results` in place, and yields each part of the work once it is done."""
-    # Python code gains nothing from threads, and hears Ctrl-C only on this one.
-    here = [job for job in jobs if job.calls_python]
-    jobs = [job for job in jobs if not job.calls_python]
-    frames = sum(job.frames for job in jobs)
-    shared = threads > 1 and frames >= 2 * _SMALLEST_PART
-    for part in itertools.chain(
-        _parts(here, _PYTHON_PART), _parts([] if shared else jobs, _LARGEST_PART)
-    ):
-        _play(part, tolerance, results, _positions(part))
-        yield part
-    if shared:
-        # Many parts keep the threads level, but each costs some Python, which threads cannot share.
-        most_frames = np.clip(_THRIFTY_PART, frames / (8 * threads), frames / (2 * threads))
-        most_frames = np.clip(most_frames, _SMALLEST_PART, _LARGEST_PART)
-        yield from _play_on_threads(_parts(jobs, most_frames), tolerance, results, threads)
-
-
-def _play_on_threads(
-    parts: Iterator[Job], tolerance: float, results: Results, threads: int
-) -> FinishedParts:
+def _run_on_threads(threads: int, chunks: Sequence[Chunk], results: Results) -> Finished:
+    # Small chunks keep the threads evenly busy, but each costs some Python, which holds the GIL.
+    per_thread = total_cost(chunks) / threads
+    max_cost = np.clip(_USUAL_CHUNK, per_thread / 8, per_thread / 2)
+    pieces = _split(chunks, np.clip(max_cost, _SHORTEST_CHUNK, _LONGEST_CHUNK))
     stopping = threading.Event()
 
     def poll() -> None:
         if stopping.is_set():
             raise futures.CancelledError
 
-    def play(part: Job) -> None:
-        _play(part, tolerance, results, _positions(part), poll)
+    def fill(chunk: Chunk) -> None:
+        chunk.fill(results, chunk.positions, poll)
 
     with futures.ThreadPoolExecutor(threads, "smoothdamp") as pool:
         try:
-            yield from (part for part, _ in _as_completed(pool, play, parts, 2 * threads))
+            yield from (chunk for chunk, _ in _as_completed(pool, fill, pieces, 2 * threads))
         finally:
             stopping.set()
 
 
-def play_on(executor: Any, jobs: list[Job], tolerance: float, results: Results) -> FinishedParts:
-    """As `play_locally`, but each part comes back as a box of results."""
-    frames = sum(job.frames for job in jobs)
-    smallest = _PYTHON_PART if any(job.calls_python for job in jobs) else _SMALLEST_PART
-    parts = _parts(jobs, np.clip(frames / _PARTS_IN_FLIGHT, smallest, 10 * _LARGEST_PART))
-    play = functools.partial(play_apart, tolerance=tolerance, metrics=tuple(results))
-    for part, box in _as_completed(executor, play, parts, _PARTS_IN_FLIGHT):
-        cells = np.ix_(*_positions(part))
-        for name, values in box.items():
+def _run_on_executor(executor: Any, chunks: Sequence[Chunk], results: Results) -> Finished:
+    max_cost = np.clip(total_cost(chunks) / _CHUNKS_IN_FLIGHT, _SHORTEST_CHUNK, 10 * _LONGEST_CHUNK)
+    task = functools.partial(run_chunk, dtypes={name: a.dtype for name, a in results.items()})
+    for chunk, own in _as_completed(executor, task, _split(chunks, max_cost), _CHUNKS_IN_FLIGHT):
+        cells = np.ix_(*chunk.positions)
+        for name, values in own.items():
             results[name][cells] = values
-        yield part
+        yield chunk
 
 
-def play_apart(job: Job, tolerance: float, metrics: tuple[str, ...]) -> Results:
-    box = empty_results(job.shape, metrics)
-    _play(job, tolerance, box, [np.arange(size) for size in job.shape])
-    return box
-
-
-def _parts(jobs: list[Job], most_frames: float) -> Iterator[Job]:
-    return (part for job in jobs for part in job.split(most_frames))
-
-
-def _positions(job: Job) -> list[NDArray[np.intp]]:
-    return [group.positions for group in job.groups.values()]
-
-
-@np.errstate(all="ignore")  # as in simulate
-def _play(
-    job: Job,
-    tolerance: float,
-    results: Results,
-    positions: list[NDArray[np.intp]],
-    poll: Callable[[], None] | None = None,
-) -> None:
-    shape = next(iter(results.values())).shape
-    offsets: Offsets = {
-        name: positions[axis] * math.prod(shape[axis + 1 :]) for axis, name in enumerate(job.groups)
-    }
-    metrics = tuple(results[name].reshape(-1) if name in results else None for name in METRICS)
-    schedules, followers = job.schedules(offsets), job.followers(offsets)
-    with job.scenario(many_runs=True) as scenario:
-        _core.sweep(scenario, schedules, followers, tolerance, metrics, poll)
+def _split(chunks: Iterable[Chunk], max_cost: float) -> Iterator[Chunk]:
+    return (piece for chunk in chunks for piece in chunk.split(max_cost))
 
 
 def _as_completed(
-    executor: futures.Executor, play: Callable[[Job], Any], parts: Iterator[Job], in_flight: int
-) -> Iterator[tuple[Job, Any]]:
-    """Submits parts only as others finish, so that memory does not grow with their number."""
-    pending: dict[futures.Future[Any], Job] = {}
+    executor: futures.Executor, task: Callable[[Chunk], Any], chunks: Iterator[Chunk], limit: int
+) -> Iterator[tuple[Chunk, Any]]:
+    """Submits chunks only as others finish, so that memory does not grow with their number."""
+    pending: dict[futures.Future[Any], Chunk] = {}
     try:
         while True:
-            for part in itertools.islice(parts, in_flight - len(pending)):
-                pending[executor.submit(play, part)] = part
+            for chunk in itertools.islice(chunks, limit - len(pending)):
+                pending[executor.submit(task, chunk)] = chunk
             if not pending:
                 return
             # On Windows, a wait without a timeout does not hear Ctrl-C.

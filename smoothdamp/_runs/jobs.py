@@ -1,4 +1,4 @@
-"""Turns settings into calls to the core."""
+"""Turns settings into calls to the core. Only this module fills its tables."""
 
 import contextlib
 import dataclasses
@@ -6,21 +6,26 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._base import checks
 from .._base.precisions import PRECISIONS
 from .._base.space import ANGLE, LINE
 from .._base.structs import FOLLOWER, SCHEDULE, Doubles, Scenario
+from .._base.values import Recording, Value
+from .._grid.arguments import Setting
+from .._grid.workers import Positions, Results
 from ..inputs import Samples
 from ..timing import Recorded
-from .settings import TARGETINGS, Group, Setting
+from . import parameters
+from .metrics import METRICS
+from .settings import TARGETINGS, default_durations, default_position, signal_name
 
-# Within each half, a later setting's column replaces an earlier one's: the default duration.
+# The core plays every row of a table of schedules with every row of a table of followers.
+# In each table a later setting's column replaces an earlier one's, such as the default duration.
 _SCHEDULE_SETTINGS = ("input", "target", "duration", "dt", "seed")
 _FOLLOWER_SETTINGS = ("speed", "smooth_time", "max_speed", "position", "velocity", "period")
 
@@ -28,57 +33,96 @@ _MOST_ROWS = 1 << 15  # in either table, which keeps a thread's memory fixed
 _MOST_RUNS = 1 << 19
 _MOST_LANES = 64  # of any back end
 
-Offsets = dict[str, NDArray[np.intp]]
+# Rough seconds for a frame: in the core, of a user's smoother, and of a user's input or target.
+_CORE_COST, _PYTHON_COST, _FUNCTION_COST = 5e-10, 1e-6, 2e-8
+
+Offsets = dict[str, NDArray[np.intp]]  # what each entry adds to its runs' index in the results
+
+
+class Group(NamedTuple):
+    """Entries of one setting that can share a call to the core, since only their numbers differ."""
+
+    kind: Any  # `float` for numbers, the class of an input or timing, or else the entry itself
+    positions: NDArray[np.intp]
+    columns: dict[str, NDArray[Any]]  # the entries' numbers for the core's tables
+
+    def part(self, entries: slice) -> "Group":
+        columns = {name: column[entries] for name, column in self.columns.items()}
+        return Group(self.kind, self.positions[entries], columns)
 
 
 @dataclasses.dataclass(frozen=True)
 class Job:
-    """A box of a sweep's grid that the core plays in one call: a group from each setting."""
+    """A `Chunk` of the grid that the core plays in one call: a group from each setting."""
 
     groups: dict[str, Group]
-
-    @functools.cached_property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(len(group.positions) for group in self.groups.values())
+    tolerance: float = 0.0
 
     @property
-    def runs(self) -> int:
-        return math.prod(self.shape)
+    def positions(self) -> Positions:
+        return [group.positions for group in self.groups.values()]
 
     @functools.cached_property
     def frames(self) -> float:
-        """About how many frames all its runs have together."""
-        rates = 1 / self.groups["dt"].columns["mean_dt"]
-        return self.runs * float(self.durations.mean() * rates.mean())
+        """About how many frames a run has, on average."""
+        durations = self.groups["duration"].columns.get("duration", self.signal.columns["duration"])
+        return float(durations.mean() * (1 / self.groups["dt"].columns["mean_dt"]).mean())
+
+    @functools.cached_property
+    def cost(self) -> float:
+        smoother = _PYTHON_COST if self.groups["smoother"].kind.calls_python else _CORE_COST
+        signal = _FUNCTION_COST if _is_function(self.signal.kind) else 0
+        schedules, followers = self._rows(_SCHEDULE_SETTINGS), self._rows(_FOLLOWER_SETTINGS)
+        return self.frames * schedules * (signal + followers * smoother)
 
     @property
-    def signal_name(self) -> str:
-        return "target" if "target" in self.groups else "input"
+    def suits_threads(self) -> bool:
+        return not (_is_function(self.signal.kind) or self.groups["smoother"].kind.calls_python)
 
     @property
     def signal(self) -> Group:
-        return self.groups[self.signal_name]
+        return self.groups[signal_name(self.groups)]
 
-    @property
-    def durations(self) -> Doubles:
-        return self.groups["duration"].columns.get("duration", self.signal.columns["duration"])
+    def _size(self, name: str) -> int:
+        return len(self.groups[name].positions) if name in self.groups else 1
 
-    @property
-    def default_position(self) -> float:
-        path = self.signal.kind
-        return (
-            float(path.values[0]) if isinstance(path, Samples) and "target" in self.groups else 0.0
-        )
+    def _rows(self, table: tuple[str, ...]) -> int:
+        return math.prod(map(self._size, table))
 
-    @property
-    def dtype(self) -> type[np.floating[Any]]:
-        return PRECISIONS[self.groups["precision"].kind].dtype
+    def split(self, max_cost: float) -> Iterator["Job"]:
+        """Halves the longer table until each part is small enough, but keeps SIMD lanes full."""
+        table = max(_SCHEDULE_SETTINGS, _FOLLOWER_SETTINGS, key=self._rows)
+        runs = self._rows(_SCHEDULE_SETTINGS + _FOLLOWER_SETTINGS)
+        too_long = self.cost > max_cost and runs > _MOST_LANES
+        if not (too_long or self._rows(table) > _MOST_ROWS or runs > _MOST_RUNS):
+            yield self
+            return
+        name = max(table, key=self._size)
+        unit = _MOST_LANES if self._size(name) > _MOST_LANES else 1
+        middle = max(unit, self._size(name) // 2 // unit * unit)
+        for part in (slice(middle), slice(middle, None)):
+            groups = self.groups | {name: self.groups[name].part(part)}
+            yield from Job(groups, self.tolerance).split(max_cost)
 
-    @property
-    def calls_python(self) -> bool:
-        return _is_function(self.signal.kind) or self.groups["smoother"].kind.calls_python
+    # ---- Calls to the core ----
 
-    # ---- For the core ----
+    @np.errstate(all="ignore")  # a user's smoother meets inf and NaN in silence, as in the engine
+    def trace(self, first_target: float | None) -> Any:
+        """The columns of its only run. `first_target` is the target before the first frame."""
+        followers = self.followers()
+        if first_target is not None:
+            followers["target"] = first_target
+        with self.scenario(many_runs=False) as scenario:
+            return _core.trace(scenario, self.schedules(), followers)
+
+    @np.errstate(all="ignore")
+    def fill(self, results: Results, at: Positions, poll: Callable[[], None] | None) -> None:
+        shape = next(iter(results.values())).shape
+        offsets = {name: at[i] * math.prod(shape[i + 1 :]) for i, name in enumerate(self.groups)}
+        metrics = tuple(results[name].reshape(-1) if name in results else None for name in METRICS)
+        schedules, followers = self.schedules(offsets), self.followers(offsets)
+        with self.scenario(many_runs=True) as scenario:
+            _core.sweep(scenario, schedules, followers, self.tolerance, metrics, poll)
 
     @contextlib.contextmanager
     def scenario(self, *, many_runs: bool) -> Iterator[Scenario]:
@@ -100,12 +144,13 @@ class Job:
             times = signal.time - signal.time[0]
             scenario = scenario._replace(sample_times=times, sample_values=signal.values)
         if _is_function(signal):
-            function = functools.partial(sample_function, self.signal_name, signal, self.dtype)
+            name, dtype = signal_name(kinds), PRECISIONS[kinds["precision"]].dtype
+            function = functools.partial(parameters.sample_function, name, signal, dtype)
             return scenario._replace(signal=_core.FUNCTION, function=function)
         return scenario._replace(signal=_core.CONSTANT if signal is float else signal._code)
 
     def schedules(self, offsets: Offsets | None = None) -> NDArray[np.void]:
-        """Ordered by length, since the lanes of a tile all wait for the longest."""
+        """Ordered by length, since runs that share SIMD lanes all wait for the longest."""
         columns = self._spread(_SCHEDULE_SETTINGS, offsets)
         table = _table(SCHEDULE, columns)
         lengths = np.broadcast_to(columns["duration"] / columns["mean_dt"], table.shape).ravel()
@@ -116,98 +161,80 @@ class Job:
 
     def followers(self, offsets: Offsets | None = None) -> NDArray[np.void]:
         columns = self._spread(_FOLLOWER_SETTINGS, offsets)
-        default = np.array(self.default_position, ndmin=columns["offset"].ndim)
+        target = self.signal.kind if "target" in self.groups else None
+        default = np.array(default_position(target), ndmin=columns["offset"].ndim)
         columns["target"] = columns.setdefault("position", default)
         if offsets:
             elsewhere = set(offsets) - {*_SCHEDULE_SETTINGS, *_FOLLOWER_SETTINGS}
             columns["offset"] += sum(offsets[name][0] for name in elsewhere)
         return _table(FOLLOWER, columns).ravel()
 
-    def _spread(self, half: tuple[str, ...], offsets: Offsets | None) -> dict[str, NDArray[Any]]:
+    def _spread(self, table: tuple[str, ...], offsets: Offsets | None) -> dict[str, NDArray[Any]]:
         """The columns of these settings, each along an axis of its own."""
-        names = [name for name in half if name in self.groups]
-        columns = {"offset": np.zeros([len(self.groups[name].positions) for name in names], int)}
+        names = [name for name in table if name in self.groups]
+        columns = {"offset": np.zeros([self._size(name) for name in names], int)}
         for axis, name in enumerate(names):
             shape = [1] * len(names)
-            shape[axis] = len(self.groups[name].positions)
+            shape[axis] = self._size(name)
             for field, column in self.groups[name].columns.items():
                 columns[field] = column.reshape((*shape, *column.shape[1:]))
             if offsets and offsets[name].any():
                 columns["offset"] += offsets[name].reshape(shape)
         return columns
 
-    # ---- Sharing out the work ----
 
-    def split(self, most_frames: float) -> Iterator["Job"]:
-        """Halves the box until each part is small enough, but never leaves lanes empty for it."""
-        sizes = dict(zip(self.groups, self.shape, strict=True))
-        rows, half = max(
-            (math.prod(sizes.get(name, 1) for name in half), half)
-            for half in (_SCHEDULE_SETTINGS, _FOLLOWER_SETTINGS)
-        )
-        too_long = self.frames > most_frames and (rows > _MOST_LANES or self.runs > _MOST_LANES)
-        if not (too_long or rows > _MOST_ROWS or self.runs > _MOST_RUNS):
-            yield self
-            return
-        name = max(half, key=lambda name: sizes.get(name, 1))
-        unit = _MOST_LANES if sizes[name] > _MOST_LANES else 1
-        middle = max(unit, sizes[name] // 2 // unit * unit)
-        for part in (slice(middle), slice(middle, None)):
-            yield from Job(self.groups | {name: self.groups[name].part(part)}).split(most_frames)
+def plan(settings: dict[str, Setting], tolerance: float = 0.0) -> list[Job]:
+    """The jobs that cover the grid, once the length of every run has been checked."""
+    groups = {name: _groups(name, setting) for name, setting in settings.items()}
+    durations = _durations(groups["duration"], groups[signal_name(groups)])
+    dtype = np.float32 if parameters.uses_float32(settings["precision"].entries) else np.float64
+    mean_dts = parameters.check_frames(settings["dt"].entries, durations, dtype)
+    for timing in groups["dt"]:
+        timing.columns["mean_dt"] = mean_dts[timing.positions]
+    combinations = itertools.product(*groups.values())
+    return [Job(dict(zip(groups, chosen, strict=True)), tolerance) for chosen in combinations]
 
 
-def plan(settings: dict[str, Setting]) -> list[Job]:
-    """The jobs that cover the grid, once all that depends on two settings has been checked."""
-    combinations = itertools.product(*(setting.groups for setting in settings.values()))
-    jobs = [Job(dict(zip(settings, groups, strict=True))) for groups in combinations]
-    for job in jobs:
-        job.groups["smoother"].kind.check_limit(job.groups["max_speed"].columns["max_speed"])
-        if job.dtype is np.float32:
-            _check_float32_range(job)
-        _check_length(job)
-    return jobs
+def _durations(durations: list[Group], signals: list[Group]) -> Doubles:
+    """Every duration that a run has, given or by default. None may outlast its samples."""
+    found = []
+    for duration, signal in itertools.product(durations, signals):
+        found.append(duration.columns.get("duration", signal.columns["duration"]))
+        parameters.check_span(signal.kind, found[-1].max())
+    return np.concatenate(found)
 
 
-def _check_float32_range(job: Job) -> None:
-    signal = job.signal
-    values = {
-        name: job.groups[name].columns[name]
-        for name in _FOLLOWER_SETTINGS
-        if name != "max_speed" and name in job.groups and job.groups[name].columns
-    }
-    if signal.kind is float:
-        values[job.signal_name] = signal.columns["signal"]
-    elif isinstance(signal.kind, Samples):
-        values[job.signal_name] = signal.kind.values
-    for name, numbers in values.items():
-        if (largest := np.abs(numbers).max()) > checks.FLOAT32_MAX:
-            raise ValueError(
-                f"{name} reaches {largest:g}, and float32 ends at {checks.FLOAT32_MAX:.3g}: "
-                "use smaller units, or precision='float64'"
-            )
-    if "period" in values and (smallest := values["period"].min()) < checks.FLOAT32_TINY:
-        raise ValueError(f"period must be above 0 in float32, not {smallest:g}")
+def _groups(name: str, setting: Setting) -> list[Group]:
+    entries = setting.entries
+    if isinstance(entries, np.ndarray):
+        return [Group(float, np.arange(len(entries)), _columns(name, float, entries))]
+    kinds = [_kind(entry) for entry in entries]
+    by_kind: dict[int, list[int]] = {}
+    for position, kind in enumerate(kinds):
+        by_kind.setdefault(id(kind), []).append(position)  # a user's callable may be unhashable
+    return [
+        Group(kinds[at[0]], np.array(at), _columns(name, kinds[at[0]], [entries[i] for i in at]))
+        for at in by_kind.values()
+    ]
 
 
-def _check_length(job: Job) -> None:
-    timing, path = job.groups["dt"], job.signal.kind
-    shortest, longest = float(job.durations.min()), float(job.durations.max())
-    checks.number("duration", longest, checks.SECONDS)
-    checks.frame_limit(longest, float(timing.columns["mean_dt"].min()))
+def _kind(entry: Any) -> Any:
+    if isinstance(entry, float):
+        return float
+    return type(entry) if isinstance(entry, Value) and not isinstance(entry, Recording) else entry
 
-    first = float(timing.columns["longest_first"].max())
-    stored = float(job.dtype(shortest)) if timing.kind is float else shortest
-    if stored <= float(job.dtype(first)) / 2:
-        raise ValueError(
-            f"a duration of {shortest:g} leaves a run with no frames, since dt can be {first:g}: "
-            "it must be over half the first frame"
-        )
-    # The span is a difference of timestamps, and carries their rounding.
-    if isinstance(path, Samples) and longest > path.duration + 4 * np.spacing(abs(path.time).max()):
-        raise ValueError(
-            f"duration must not be longer than the samples, which span {path.duration:g} s, "
-            f"but it is {longest:g}"
-        )
+
+def _columns(name: str, kind: Any, entries: parameters.Entries) -> dict[str, NDArray[Any]]:
+    if name not in ("dt", "input", "target"):
+        dtype = np.int64 if name == "seed" else np.float64
+        return {name: np.asarray(entries, dtype)} if kind is float else {}
+    if kind is float:
+        numbers = np.asarray(entries, np.float64)[:, np.newaxis]
+    else:
+        numbers = np.array([e._key() if isinstance(kind, type) else () for e in entries], float)
+    if name == "dt":
+        return {"timing": numbers}
+    return {"signal": numbers, "duration": default_durations(entries)}
 
 
 def _table(dtype: np.dtype[np.void], columns: dict[str, NDArray[Any]]) -> NDArray[np.void]:
@@ -230,31 +257,3 @@ def _field(table: NDArray[Any], name: str, columns: dict[str, NDArray[Any]]) -> 
 
 def _is_function(kind: object) -> bool:
     return callable(kind) and not isinstance(kind, type)
-
-
-def sample_function(
-    name: str, function: Callable[[Doubles], Any], dtype: type[np.floating[Any]], times: Doubles
-) -> Doubles:
-    """Calls a user's input or target for the core, and checks what it returns."""
-    try:
-        answer = function(times.copy())
-    except Exception as error:
-        error.add_note(
-            f"{name} was called with an array of {len(times)} times from {times.min():g} to "
-            f"{times.max():g}. A function of one time can be wrapped in numpy.vectorize."
-        )
-        raise
-    values = checks.real_array(f"what the {name} function returns", answer)
-    if values.shape not in ((), times.shape):
-        raise ValueError(
-            f"the {name} function must return a value for each time: "
-            f"it returned shape {values.shape} for {len(times)} times"
-        )
-    values = np.full(times.shape, values, np.float64)
-    if not (finite := np.abs(values) <= np.finfo(dtype).max).all():
-        at = np.argmin(finite)
-        raise ValueError(
-            f"the {name} function must return finite numbers that fit {dtype.__name__}, "
-            f"not {values[at]} at {times[at]:g} s"
-        )
-    return values

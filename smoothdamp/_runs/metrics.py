@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._base import checks
-from .settings import is_list
+from .._grid.arguments import is_list
 
 
 class Metric(NamedTuple):

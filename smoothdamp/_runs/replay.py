@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 from .._base import checks
-from .._grid.coordinates import value_of
+from .._grid.labels import value_of
 from .._smoothers.built_in import SMOOTHERS
-from .settings import NAMES, STEERING
+from .settings import PARAMETERS, STEERING
 from .simulate import simulate
 from .trace import Trace
 
@@ -36,17 +36,18 @@ def replay(cell: "xr.Dataset | xr.DataArray", **overrides: Any) -> Trace:
         listed = ", ".join(f"{name} ({size} entries)" for name, size in unselected.items())
         raise ValueError(f"cell must be one run: select along {listed}, with .sel or .isel")
     for name in overrides:
-        checks.choice("an override", name, NAMES)
+        checks.choice("an override", name, PARAMETERS)
 
-    if overrides.get("target") is not None:
-        steered = False
-    else:
-        steered = "target" not in cell.coords or any(name in overrides for name in STEERING)
+    steered = overrides.get("target") is None and any(
+        name in overrides or name in cell.coords for name in STEERING
+    )
     unused = {"target"} if steered else set(STEERING)
-    optional = {"period", *(STEERING if "target" in cell.coords else ())}
+    optional = set(STEERING) if "target" in cell.coords else set()
+    if not any(values.attrs.get("replay_needs") == "period" for values in cell.coords.values()):
+        optional.add("period")
 
     settings = {}
-    for name in NAMES:
+    for name in PARAMETERS:
         if name in overrides or name in unused:
             continue
         if name in cell.coords:

@@ -3,22 +3,15 @@
 import math
 from typing import Any
 
-import numpy as np
-
-from .. import _core
-from .._base import checks
+from .._grid.arguments import check_memory, refuse_lists
 from .._smoothers.smoother import AnySmoother
 from ..inputs import KeyCycle
 from ..timing import Timing
 from .jobs import plan
-from .settings import NAMES, Signal, is_list, read_settings
+from .parameters import Signal
+from .settings import PARAMETERS, read_run_settings
+from .source import implied
 from .trace import Trace
-
-_INSTEAD_OF_A_LIST = {
-    "dt": "for a sequence of frame times pass timing.Recorded(dt), and for many rates use sweep",
-    "input": "for a sequence of inputs pass inputs.Samples(time, values), or else use sweep",
-    "target": "for a path pass inputs.Samples(time, values), or else use follow or sweep",
-}
 
 
 def simulate(
@@ -78,27 +71,18 @@ def simulate(
 def resume(trace: Trace, **changes: Any) -> Trace:
     """A run that starts where `trace` ended, for one who steers it live. Its clock starts anew."""
     state = {"position": float(trace.end_position[-1]), "velocity": float(trace.end_velocity[-1])}
-    arguments = dict.fromkeys(NAMES) | trace.settings | state | changes
+    arguments = dict.fromkeys(PARAMETERS) | trace.settings | state | changes
     return _play(arguments, first_target=float(trace.target[-1]))
 
 
-@np.errstate(all="ignore")  # a user's smoother meets inf and NaN as the engine does: in silence
 def _play(arguments: dict[str, Any], first_target: float | None = None) -> Trace:
-    for name, value in arguments.items():
-        if is_list(value):
-            advice = _INSTEAD_OF_A_LIST.get(name, "to try several, use sweep")
-            raise TypeError(f"{name} must be one value, not {checks.show(value)}: {advice}")
-
-    settings = read_settings(arguments)
+    refuse_lists(arguments, "sweep")
+    settings = read_run_settings(arguments)
     (job,) = plan(settings)
-    schedule, follower = job.schedules(), job.followers()
-    if first_target is not None:
-        follower["target"] = first_target
-    used: dict[str, Any] = {
-        name: entries.item() if isinstance(entries, np.ndarray) else entries[0]
-        for name, (_, entries, _) in settings.items()
-    }
-    used |= {"duration": schedule["duration"].item(), "position": follower["position"].item()}
+    used = {name: setting.values()[0] for name, setting in settings.items()}
+    for name, default in implied(used).items():
+        used[name] = default if used[name] is None else float(used[name])
     used["smoother"] = used["smoother"].source
-    with job.scenario(many_runs=False) as scenario:
-        return Trace._from_core(used, _core.trace(scenario, schedule, follower))
+    bytes_per_frame = 65 if used["precision"] == "float64" else 37
+    check_memory(f"a run of {job.frames:,.0f} frames", job.frames * bytes_per_frame)
+    return Trace._from_core(used, job.trace(first_target))

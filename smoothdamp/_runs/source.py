@@ -1,13 +1,12 @@
 """Settings as text: a call to paste, or a few words for a label."""
 
 import math
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from .._base.values import Value, name_of, source
-from ..inputs import Samples
-from .settings import DEFAULT_DURATION, STEERING
+from .._grid.labels import with_short_numbers
+from .settings import STEERING, default_durations, default_position
 
 _DEFAULTS = STEERING | {
     "precision": "float32",
@@ -20,14 +19,16 @@ _DEFAULTS = STEERING | {
 }
 
 
+def implied(settings: Mapping[str, Any]) -> dict[str, float]:
+    """The defaults that follow from a run's input or target."""
+    target = settings.get("target")
+    duration = default_durations([settings.get("input", target)]).item()
+    return {"duration": duration, "position": default_position(target)}
+
+
 def changed(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings of a run, but for the smoother and those that `simulate` would choose itself."""
-    target = settings.get("target")
-    implied = {
-        "duration": getattr(settings.get("input", target), "duration", DEFAULT_DURATION),
-        "position": target.values[0] if isinstance(target, Samples) else 0.0,
-    }
-    defaults = _DEFAULTS | implied
+    defaults = _DEFAULTS | implied(settings)
     return {
         name: value
         for name, value in settings.items()
@@ -52,10 +53,6 @@ def call_of(settings: Mapping[str, Any]) -> str:
     """The call to `simulate` that makes a run."""
     keywords = (f"{name}={source_of(name, value)}" for name, value in changed(settings).items())
     return f"sd.simulate({', '.join([source_of('smoother', settings['smoother']), *keywords])})"
-
-
-def with_short_numbers(label: str) -> str:
-    return re.sub(r"\d+\.\d{7,}", lambda long: f"{float(long[0]):.5g}", label)
 
 
 def words_for(name: str, value: Any) -> str:

@@ -1,22 +1,24 @@
 """Many runs, each reduced to a few metrics."""
 
-import contextlib
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .._base import checks
-from .._grid import workers
-from .._grid.coordinates import coordinates
-from .._grid.progress import Progress
+from .._grid.arguments import Setting
+from .._grid.coordinates import Coordinate, coordinate, coordinates
+from .._grid.dataset import run_grid
+from .._grid.workers import Workers
 from .._smoothers.smoother import AnySmoother
 from ..inputs import KeyCycle
 from ..timing import Timing
 from .jobs import plan
 from .metrics import METRICS, read_metrics
-from .settings import NAMES, Signal, read_settings
+from .parameters import Signal
+from .settings import PARAMETERS, default_durations, default_position, read_run_settings
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -75,59 +77,32 @@ def sweep(
     xarray.Dataset
         A variable for each metric. Settings that were not swept are scalar coordinates.
     """
-    arguments = {name: value for name, value in locals().items() if name in NAMES}
-    names = read_metrics(metrics)
+    arguments = {name: value for name, value in locals().items() if name in PARAMETERS}
+    chosen = {name: METRICS[name] for name in read_metrics(metrics)}
     tolerance = checks.number("tolerance", tolerance, checks.NOT_NEGATIVE)
-    threads = _thread_count(threads, executor)
-    progress = None if progress is None else checks.flag("progress", progress)
-    settings = read_settings(arguments)
-    jobs = plan(settings)
-    labels = coordinates(settings, jobs)
-
-    sizes = {name: len(setting.entries) for name, setting in settings.items()}
-    results = workers.empty_results(tuple(sizes.values()), names)
-    if executor is None:
-        parts = workers.play_locally(jobs, tolerance, results, threads)
-    else:
-        for entry in settings["smoother"].entries:
-            entry.check_executor()
-        parts = workers.play_on(_as_executor(executor), jobs, tolerance, results)
-    frames = sum(job.frames for job in jobs)
-    bar = Progress(math.prod(sizes.values()), progress)
-    with contextlib.closing(bar), contextlib.closing(parts):
-        bar.advance(0)
-        for part in parts:
-            bar.advance(part.frames / frames)
-
-    import xarray as xr
-
-    swept = {name: size for name, size in sizes.items() if settings[name].swept}
-    variables = {
-        name: (tuple(swept), values.reshape(tuple(swept.values())), _attributes(name, tolerance))
-        for name, values in results.items()
-    }
-    return xr.Dataset(variables, labels)
+    workers = Workers(threads, executor)
+    settings = read_run_settings(arguments, bytes_per_run=8 * len(chosen))
+    workers.check_smoothers(settings["smoother"].entries)
+    jobs = plan(settings, tolerance)
+    result = run_grid(settings, jobs, chosen, _coordinates(settings), workers, progress)
+    if "settle_time" in chosen:
+        result["settle_time"].attrs["tolerance"] = tolerance
+    return result
 
 
-def _thread_count(threads: object, executor: object) -> int:
-    if threads is None:
-        return workers.usable_cores()
-    if executor is not None:
-        raise ValueError("threads cannot be combined with executor, which has its own workers")
-    return checks.integer("threads", threads, 1, 4096)
-
-
-def _as_executor(executor: Any) -> Any:
-    if hasattr(executor, "get_executor"):  # a Dask client
-        return executor.get_executor(pure=False)
-    if isinstance(executor, type) or not hasattr(executor, "submit"):
-        raise TypeError(
-            "executor must be a concurrent.futures executor or a Dask client, "
-            f"not {checks.show(executor)}"
-        )
-    return executor
-
-
-def _attributes(metric: str, tolerance: float) -> dict[str, Any]:
-    described = {"long_name": METRICS[metric].long_name, "units": METRICS[metric].units}
-    return described | {"tolerance": tolerance} if metric == "settle_time" else described
+def _coordinates(settings: dict[str, Setting]) -> dict[str, Coordinate]:
+    """Those of the settings, and what `replay` must know of the settings that were left out."""
+    found = coordinates(settings)
+    signal = "target" if "target" in settings else "input"
+    entries = settings[signal].entries
+    targets = entries if signal == "target" and isinstance(entries, list) else [None]
+    positions = np.array([default_position(target) for target in targets])
+    for name, values in {"duration": default_durations(entries), "position": positions}.items():
+        if name not in found:
+            same = (values == values[0]).all()
+            found[name] = coordinate(name, values, along=None if same else signal)
+            found[name].attrs["default_for"] = signal
+    if "period" in found:  # a cell that lost it would look like one that never had it
+        for name in settings:
+            found[name].attrs["replay_needs"] = "period"
+    return found

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 from .._base import checks
 from .._base.structs import Doubles
 from .._base.values import Value
+from .._runs.parameters import COMMON, check_frames
 from ..timing import Timing
+
+INTERPOLATIONS = ("none", "interpolate", "extrapolate", "ahead")
 
 Counts = NDArray[np.int64]
 
@@ -77,28 +80,18 @@ def frames_of(
 ) -> Frames:
     """Checks every argument, and runs the clock."""
     fixed_dt = checks.number("fixed_dt", fixed_dt, checks.SECONDS)
-    return run_clock(measure(dt, duration, seed), fixed_dt, checked_clock(clock))
+    given = {"dt": dt, "duration": duration, "seed": seed}
+    dt, duration, seed = (COMMON[name](name, value) for name, value in given.items())
+    if not isinstance(dt, Timing):  # which checks its own frames
+        check_frames([dt], [duration], np.float64)
+    return run_clock(frame_times(dt, duration, seed), fixed_dt, checked_clock(clock))
 
 
-def measure(dt: object, duration: float, seed: int) -> Doubles:
+def frame_times(dt: float | Timing, duration: float, seed: int) -> Doubles:
     """The true frame times: as many as `sd.simulate` plays in `float64`."""
     if isinstance(dt, Timing):
         return dt.frames(duration, seed)
-    if not checks.is_number(checks.unboxed(dt)):
-        raise TypeError(
-            "dt must be a number of seconds, or a timing such as timing.Unsteady(low, high) or "
-            f"timing.Recorded(frame_times), not {checks.show(dt)}"
-        )
-    steady = checks.number("dt", dt, checks.SECONDS)
-    duration = checks.number("duration", duration, checks.SECONDS)
-    checks.integer("seed", seed, 0)
-    checks.frame_limit(duration, steady)
-    if (count := round(duration / steady)) < 1:
-        raise ValueError(
-            f"a duration of {duration:g} leaves a run with no frames, since dt is {steady:g}: "
-            "it must be over half the first frame"
-        )
-    return np.full(count, steady)
+    return np.full(round(duration / dt), float(dt))
 
 
 def run_clock(measured: Doubles, fixed_dt: float, clock: Clock) -> Frames:

@@ -1,30 +1,16 @@
 """The true path of a rigid body."""
 
-from typing import Any
-
 import numpy as np
 
-from .._base import checks
 from .._base.structs import Doubles
-from .._runs.jobs import sample_function
-from .._runs.settings import Signal
+from .._runs.parameters import Signal, checked_signal, sample_function
 from ..inputs import Jump, Samples, Sine
 
 CRUISING_SPEED = 10.0
 
 
-def checked_motion(motion: Any) -> Signal | None:
-    if checks.is_number(motion):
-        return checks.number("motion", motion)
-    if isinstance(motion, type):
-        raise TypeError(f"motion is the class {motion.__name__}; call it: {motion.__name__}(...)")
-    if not (motion is None or isinstance(motion, Jump | Sine | Samples) or callable(motion)):
-        raise TypeError(
-            "motion must be a function of an array of times, a number, or Jump, Sine or Samples "
-            f"from smoothdamp.inputs, not {checks.show(motion)}"
-        )
-    checked: Signal | None = motion
-    return checked
+def checked_motion(motion: object) -> Signal | None:
+    return None if motion is None else checked_signal("motion", motion)
 
 
 def positions(motion: Signal | None, times: Doubles, span: float) -> Doubles:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from .._analysis.parting import Parting, find_parting
 from .._base import checks
-from .._runs.settings import is_list
+from .._grid.arguments import is_list
 from .._runs.trace import Trace
 from ._canvas import Drawing, Traces, finish, labelled, legend_beside, panels, series_style
 from ._thinning import outline

@@ -16,8 +16,8 @@ from matplotlib.colors import to_rgba
 from numpy.typing import NDArray
 
 from .._base import checks
-from .._grid.coordinates import describe, scale_of
-from .._runs.settings import is_list
+from .._grid.arguments import is_list
+from .._grid.labels import describe, scale_of
 from ._canvas import Drawing, finish, legend_beside, panels, series_style
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base import checks
 from .._base.precisions import find_precision
-from .._runs.settings import is_list
+from .._grid.arguments import is_list
 from .._smoothers.resolve import resolve
 from .._smoothers.smoother import AnySmoother
 from ._states import Ranges, State, draw_between, draw_state

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import smoothdamp as sd
-from smoothdamp._grid import progress as progress_module
+from smoothdamp._grid import dataset
 from smoothdamp.inputs import KeyCycle, Samples
 from smoothdamp.timing import Recorded, Unsteady
 from tests import twin
@@ -101,39 +101,26 @@ def test_a_progress_bar_counts_every_run(capsys):
 
 
 @pytest.mark.parametrize(
-    ("progress", "watcher", "patience", "shown"),
+    ("progress", "watcher", "delay", "shown"),
     [
         (None, "terminal", 0, True),
-        (None, "notebook", 0, True),
         (None, "terminal", 1000, False),
         (None, "nobody", 0, False),
         (False, "terminal", 0, False),
     ],
 )
 def test_by_default_only_long_work_that_someone_watches_has_a_bar(
-    capsys, monkeypatch, progress, watcher, patience, shown
+    capsys, monkeypatch, progress, watcher, delay, shown
 ):
-    monkeypatch.setattr(progress_module, "_PATIENCE", patience)
+    monkeypatch.setattr(dataset, "_BAR_DELAY", delay)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: watcher == "terminal")
-    monkeypatch.setattr(progress_module, "_in_notebook", lambda: watcher == "notebook")
-    monkeypatch.setitem(sys.modules, "ipywidgets", None)  # so that a notebook's bar is text
     sd.sweep(progress=progress)
     assert ("sweep" in capsys.readouterr().err) == shown
 
 
-NOTEBOOK_OR_NOT = """
-from ipykernel.inprocess.manager import InProcessKernelManager
-from smoothdamp._grid.progress import _in_notebook
-
-assert not _in_notebook()
-InProcessKernelManager().start_kernel()
-assert _in_notebook()
-"""
-
-
-def test_a_notebook_takes_a_running_kernel_and_not_just_its_import(tmp_path):
-    finished = run_python(NOTEBOOK_OR_NOT, IPYTHONDIR=str(tmp_path))
-    assert finished.returncode == 0, finished.stderr
+def test_a_sweep_needs_no_standard_error(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert sd.sweep(progress=True).stop_count.size == 1
 
 
 # ---- Ctrl-C ----

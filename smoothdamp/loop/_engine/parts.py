@@ -16,7 +16,7 @@ from ..._smoothers.resolve import resolve
 from ..._smoothers.smoother import AnySmoother
 from ...timed import Timed
 from ...timed._value import same_time
-from .._fixed_step.arguments import INTERPOLATIONS
+from .._clock import INTERPOLATIONS
 from .._motion import checked_motion, positions
 from .tick import Tick
 

@@ -1,80 +1,48 @@
-"""Checks the arguments of `loop.simulate` and `loop.sweep`, and labels a sweep with them."""
+"""Checks the arguments of `loop.simulate` and `loop.sweep`."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..._base import checks
-from ..._grid.coordinates import Coordinate, coordinates
-from ..._runs.jobs import plan
-from ..._runs.settings import Setting, is_list, read_settings
-from ...inputs import Samples
-from .._clock import check_step_count, checked_clock
+from ..._grid.arguments import Check, Setting, check_memory, read_settings
+from ..._runs import parameters
+from .._clock import INTERPOLATIONS, check_step_count, checked_clock
 from .._motion import checked_motion
 
-INTERPOLATIONS = ("none", "interpolate", "extrapolate", "ahead")
 CAMERA_LOOPS = ("frame", "fixed")
 
-# In the order of a sweep's dimensions.
-NAMES = (
+PARAMETERS: dict[str, Check] = parameters.COMMON | {
+    "interpolation": parameters.one_of(INTERPOLATIONS),
+    "fixed_dt": parameters.number_in(checks.SECONDS),
+    "motion": lambda _, entry: checked_motion(entry),
+    "clock": lambda _, entry: checked_clock(entry),
+    "camera_loop": parameters.one_of(CAMERA_LOOPS),
+}
+# The order of a sweep's dimensions.
+DIMENSIONS = (
     *("interpolation", "fixed_dt", "dt", "duration", "motion", "clock"),
     *("camera_loop", "smoother", "smooth_time", "max_speed", "precision", "seed"),
 )
-_OWN: dict[str, Callable[[Any], Any]] = {
-    "interpolation": lambda name: checks.choice("interpolation", name, INTERPOLATIONS),
-    "fixed_dt": lambda step: checks.number("fixed_dt", step, checks.SECONDS),
-    "motion": checked_motion,
-    "clock": checked_clock,
-    "camera_loop": lambda name: checks.choice("camera_loop", name, CAMERA_LOOPS),
-}
-# The other arguments are those of `sd.sweep`, whose checks and labels need a whole scenario.
-_FILLER = dict.fromkeys(("input", "targeting", "speed", "period")) | dict.fromkeys(
-    ("target", "position", "velocity"), 0.0
-)
+_BYTES_PER_FRAME, _BYTES_PER_STEP = 150, 50
 
 
-class Grid(NamedTuple):
-    entries: dict[str, list[Any]]  # of each argument, in the order of NAMES
-    swept: tuple[str, ...]
-    labels: dict[str, Coordinate]
+def read_loop_settings(arguments: dict[str, Any], bytes_per_run: int = 0) -> dict[str, Setting]:
+    settings = read_settings(arguments, PARAMETERS, bytes_per_run)
+    for name in ("fixed_dt", "motion"):  # whole numbers would make the body's path whole
+        if isinstance(numbers := settings[name].entries, np.ndarray):
+            settings[name] = settings[name]._replace(entries=numbers.astype(np.float64))
+    parameters.check_follower(settings)
 
-
-def read_grid(arguments: dict[str, Any]) -> Grid:
-    shared = read_settings(arguments | _FILLER)
-    for duration in shared["duration"].entries:
-        checks.number("duration", duration, checks.SECONDS)
-    jobs = plan(shared)
-    settings = shared | {name: _read(arguments[name], check) for name, check in _OWN.items()}
-    entries = {name: [checks.unboxed(e) for e in settings[name].entries] for name in NAMES}
-    _check_length(entries)
-
-    # A Clock's max_substeps may be None, which no coordinate can hold.
-    labels = {
-        name: label
-        for name, label in coordinates(settings, jobs).items()
-        if name not in _FILLER and label[1].dtype != object
-    }
-    along, steps, _ = labels["fixed_dt"]
-    labels["fixed_dt"] = along, steps, {"units": "s"}
-    labels["physics_rate"] = along, np.round(1 / steps, 9), {"units": "Hz"}
-    return Grid(entries, tuple(name for name in NAMES if settings[name].swept), labels)
-
-
-def _read(value: Any, check: Callable[[Any], Any]) -> Setting:
-    swept = is_list(value)
-    entries = [check(checks.unboxed(entry)) for entry in (value if swept else [value])]
-    return Setting(swept, np.array(entries) if all(map(checks.is_number, entries)) else entries, [])
-
-
-def _check_length(entries: dict[str, list[Any]]) -> None:
-    seconds = max(entries["duration"]) * max(clock.time_scale for clock in entries["clock"])
-    check_step_count(seconds, min(entries["fixed_dt"]))
-    for path in entries["motion"]:
-        if isinstance(path, Samples) and seconds > path.duration + 4 * np.spacing(
-            abs(path.time).max()
-        ):
-            raise ValueError(
-                f"duration must not be longer than the motion's samples, which span "
-                f"{path.duration:g} s, but it is {seconds:g} s of game time"
-            )
+    dts, durations = settings["dt"].entries, settings["duration"].entries
+    longest, fixed_dt = float(max(durations)), float(min(settings["fixed_dt"].entries))
+    frames = longest / parameters.check_frames(dts, durations, np.float64).min()
+    seconds = longest * max(clock.time_scale for clock in settings["clock"].entries)
+    check_step_count(seconds, fixed_dt)
+    for motion in settings["motion"].entries:
+        parameters.check_span(motion, seconds)
+    check_memory(
+        f"a run of {frames:,.0f} frames and {seconds / fixed_dt:,.0f} fixed steps",
+        frames * _BYTES_PER_FRAME + seconds / fixed_dt * _BYTES_PER_STEP,
+    )
+    return settings

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..._base import checks
 from ..._base.structs import Doubles
 from ..._base.values import name_of
-from ..._runs.settings import Signal, is_list
+from ..._grid.arguments import refuse_lists
+from ..._runs.parameters import Signal
 from ..._runs.source import words_for
 from ..._runs.trace import aligned
 from ..._smoothers.smoother import AnySmoother
 from ...timing import Timing
-from .._clock import Clock, Counts, frames_of
-from .arguments import NAMES, read_grid
+from .._clock import Clock, Counts, frame_times, run_clock
+from .arguments import DIMENSIONS, read_loop_settings
 from .measures import metrics_of
 from .vectorised import Columns, play
 
@@ -175,20 +175,13 @@ def simulate(
     -------
     Simulation
     """
-    arguments = {name: value for name, value in locals().items() if name in NAMES}
-    for name, value in arguments.items():
-        if is_list(value):
-            cure = "timing.Recorded for frame times, or " * (name == "dt")
-            cure += "inputs.Samples for a path, or " * (name == "motion")
-            raise TypeError(
-                f"{name} must be a single value, not {checks.show(value)}: "
-                f"use {cure}loop.sweep to try several"
-            )
-    settings = {name: entries[0] for name, entries in read_grid(arguments).entries.items()}
-    frames = frames_of(
-        *(settings[name] for name in ("dt", "duration", "seed", "fixed_dt", "clock"))
-    )
-    columns = play(frames, settings)
+    arguments = {name: value for name, value in locals().items() if name in DIMENSIONS}
+    refuse_lists(arguments, "loop.sweep")
+    checked = read_loop_settings(arguments)
+    settings = {name: checked[name].values()[0] for name in DIMENSIONS}
+    settings["smoother"] = settings["smoother"].source
+    measured = frame_times(settings["dt"], settings["duration"], settings["seed"])
+    columns = play(run_clock(measured, settings["fixed_dt"], settings["clock"]), settings)
     for column in columns:
         column.flags.writeable = False
     return Simulation(settings, **(columns._asdict() | metrics_of(columns)))

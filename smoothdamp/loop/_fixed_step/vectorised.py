@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.checks import FLOAT32_MAX
 from ..._base.structs import Doubles
+from ..._runs.parameters import check_float32
 from ..._smoothers.follow import play_paths
 from .._clock import Counts, Frames
 from .._motion import positions
@@ -33,11 +33,8 @@ def play(frames: Frames, settings: dict[str, Any]) -> Columns:
     steps = frames.steps_ahead if mode == "ahead" else frames.steps
     done = steps.cumsum()
     states = positions(settings["motion"], np.arange(max(done[-1], 1) + 1) * fixed_dt, span)
-    if settings["precision"] != "float64" and (largest := np.abs(states).max()) > FLOAT32_MAX:
-        raise ValueError(
-            f"motion reaches {largest:g}, and the camera's float32 ends at {FLOAT32_MAX:.3g}: "
-            "use smaller units, or precision='float64'"
-        )
+    if settings["precision"] != "float64":
+        check_float32("motion", states)
     body, delay = _draw(mode, states, done, frames.game_time, fixed_dt)
 
     if settings["camera_loop"] == "frame":

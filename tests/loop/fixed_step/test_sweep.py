@@ -38,7 +38,7 @@ def test_it_has_the_arguments_and_defaults_of_simulate():
         {name: given.default for name, given in inspect.signature(function).parameters.items()}
         for function in (sd.loop.simulate, sd.loop.sweep)
     )
-    assert many == one | {"progress": None}
+    assert many == one | {"threads": None, "executor": None, "progress": None}
     assert sd.loop.sweep().jitter.item() == sd.loop.simulate().jitter
 
 

@@ -1,0 +1,123 @@
+"""Reads arguments that may each be one value or a list of them."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._base import checks
+
+# Given a parameter's name and one entry, it returns the entry as it is to be used, or raises.
+# The numbers that it allows must form one interval, since only a list's extremes are tried.
+Check = Callable[[str, Any], Any]
+
+_BYTES_PER_ENTRY = 32  # its value, its position and its label
+
+
+class Setting(NamedTuple):
+    """One checked argument. It is `swept` if it came as a list, even of one entry."""
+
+    swept: bool
+    entries: NDArray[Any] | list[Any]  # an array, as passed, if they all are numbers
+
+    def values(self) -> list[Any]:
+        """The entries, with Python's numbers in place of NumPy's."""
+        return list(self.entries.tolist() if isinstance(self.entries, np.ndarray) else self.entries)
+
+
+class NotEnoughMemory(MemoryError, ValueError):
+    """Also a ValueError, like every other refusal of arguments."""
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def refuse_lists(arguments: Mapping[str, Any], sweep: str) -> None:
+    """For a function that plays one run. `sweep` names the one that plays many."""
+    for name, value in arguments.items():
+        if not is_list(value):
+            continue
+        advice = f"to try several, use {sweep}"
+        if name == "dt":
+            advice += "; for a sequence of frame times, timing.Recorded(dt)"
+        if name in ("input", "target", "motion"):
+            advice += "; for a path, inputs.Samples(time, values)"
+        raise TypeError(f"{name} must be one value, not {checks.show(value)}: {advice}")
+
+
+def read_settings(
+    arguments: Mapping[str, Any], parameters: Mapping[str, Check], bytes_per_run: int = 0
+) -> dict[str, Setting]:
+    """Checks the size of the grid and then every entry. The order is that of `parameters`."""
+    lengths = [_length(name, value) for name, value in arguments.items() if is_list(value)]
+    if (runs := math.prod(lengths)) > checks.MAX_RUNS:
+        raise ValueError(
+            f"this is a sweep of {runs:,} runs; the limit is {checks.MAX_RUNS:,} (200 million)"
+        )
+    check_memory(
+        f"a sweep of {runs:,} runs", runs * bytes_per_run + sum(lengths) * _BYTES_PER_ENTRY
+    )
+    return {
+        name: _read(name, arguments[name], check)
+        for name, check in parameters.items()
+        if name in arguments
+    }
+
+
+def check_memory(work: str, size: float) -> None:
+    """Refuses work that needs more bytes than the machine has, or than this process may take."""
+    if size < 1e8:
+        return
+    try:
+        np.empty(int(size), np.uint8)  # only reserved, which takes no time
+        # Linux and macOS may promise more than there is. Windows, which lacks sysconf, does not.
+        if os.name == "posix" and size > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
+            raise MemoryError
+    except MemoryError:
+        raise NotEnoughMemory(
+            f"{work} needs about {size / 1e9:.1f} GB of memory, which is more than there is"
+        ) from None
+
+
+def _length(name: str, value: Any) -> int:
+    if getattr(value, "ndim", 1) > 1:
+        raise ValueError(f"{name} must be a flat list, not an array of shape {value.shape}")
+    if np.ma.is_masked(value):  # type: ignore[no-untyped-call, unused-ignore]
+        raise ValueError(f"{name} has masked values: remove or fill them")
+    # len() fails on a range past sys.maxsize.
+    length = -((value.start - value.stop) // value.step) if isinstance(value, range) else len(value)
+    if length <= 0:
+        raise ValueError(f"{name} is an empty list: it needs at least one entry")
+    return length
+
+
+def _read(name: str, value: Any, check: Check) -> Setting:
+    swept = is_list(value)
+    if swept and (numbers := _as_numbers(value)) is not None:
+        check(name, numbers.min())  # NaN, if there is one
+        check(name, numbers.max())
+        return Setting(swept, numbers)
+
+    passed = [checks.unboxed(entry) for entry in (value if swept else [value])]
+    entries = [check(name, entry) for entry in passed]
+    if not all(map(checks.is_number, entries)):
+        return Setting(swept, entries)
+    numbers = np.array(passed)  # so that whole numbers stay whole in the labels
+    return Setting(swept, np.array(entries) if numbers.dtype == object else numbers)
+
+
+def _as_numbers(value: Any) -> NDArray[Any] | None:
+    """A list of numbers of one type as an array, without a Python call for each."""
+    if isinstance(value, range):
+        small = max(abs(value.start), abs(value.stop), abs(value.step)) < 2**53
+        return np.arange(value.start, value.stop, value.step) if small else None
+    if isinstance(value, list | tuple):
+        types = set(map(type, value))
+        if not (types <= {float, np.float64} or types == {int}):
+            return None
+    array = np.array(value)
+    return array if array.dtype.kind in "iuf" else None

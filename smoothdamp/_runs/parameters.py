@@ -1,0 +1,187 @@
+"""Checks of the parameters that `simulate`, `sweep` and `loop` share, singly and together."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._base import checks
+from .._base.precisions import PRECISIONS, find_precision
+from .._base.structs import Doubles
+from .._grid.arguments import Check, Setting
+from .._smoothers.resolve import resolve
+from .._smoothers.smoother import Smoother
+from .._smoothers.steps import smooth_damp
+from ..inputs import Jump, KeyCycle, Samples, Sine
+from ..timing import Timing
+
+Signal = float | Jump | Sine | Samples | Callable[[Doubles], ArrayLike]
+Entries = NDArray[Any] | list[Any]
+
+# ---- One entry ----
+
+
+def number_in(bounds: checks.Bounds) -> Check:
+    return lambda name, entry: checks.number(name, entry, bounds)
+
+
+def one_of(options: Collection[str]) -> Check:
+    return lambda name, entry: checks.choice(name, entry, options)
+
+
+def optional(check: Check) -> Check:
+    return lambda name, entry: None if entry is None else check(name, entry)
+
+
+def checked_dt(name: str, entry: Any) -> float | Timing:
+    if isinstance(entry, Timing):
+        return entry
+    if not checks.is_number(checks.unboxed(entry)):
+        raise TypeError(
+            f"{name} must be a number of seconds, or a timing such as timing.Unsteady(low, high) "
+            f"or timing.Recorded(frame_times), not {checks.show(entry)}"
+        )
+    return checks.number(name, entry, checks.SECONDS)
+
+
+def checked_signal(name: str, entry: Any) -> Any:
+    """An input, a target or a motion."""
+    if checks.is_number(entry):
+        return checks.number(name, entry)
+    if isinstance(entry, type):
+        raise TypeError(f"{name} is the class {entry.__name__}; call it: {entry.__name__}(...)")
+    keys = isinstance(entry, KeyCycle)
+    if isinstance(entry, Jump | Sine | Samples) or callable(entry) or (keys and name == "input"):
+        return entry
+    raise TypeError(
+        f"{name} must be a function of an array of times, a number, or a value from "
+        f"smoothdamp.inputs, not {checks.show(entry)}"
+        + (": keys can only steer a target, as its input" if keys else "")
+    )
+
+
+COMMON: dict[str, Check] = {
+    "smoother": lambda _, entry: resolve(entry),
+    "precision": lambda _, entry: find_precision(entry).name,
+    "dt": checked_dt,
+    "duration": number_in(checks.SECONDS),
+    "smooth_time": number_in(checks.NOT_NEGATIVE),
+    "max_speed": number_in(checks.LIMIT),
+    "seed": lambda name, entry: checks.integer(name, entry, 0),
+}
+
+
+def sample_function(
+    name: str, function: Callable[[Doubles], Any], dtype: type[np.floating[Any]], times: Doubles
+) -> Doubles:
+    """Calls a user's input, target or motion, and checks what it returns."""
+    try:
+        answer = function(times.copy())
+    except Exception as error:
+        error.add_note(
+            f"{name} was called with an array of {len(times)} times from {times.min():g} to "
+            f"{times.max():g}. A function of one time can be wrapped in numpy.vectorize."
+        )
+        raise
+    values = checks.real_array(f"what the {name} function returns", answer)
+    if values.shape not in ((), times.shape):
+        raise ValueError(
+            f"the {name} function must return a value for each time: "
+            f"it returned shape {values.shape} for {len(times)} times"
+        )
+    values = np.full(times.shape, values, np.float64)
+    if not (finite := np.abs(values) <= np.finfo(dtype).max).all():
+        at = np.argmin(finite)
+        raise ValueError(
+            f"the {name} function must return finite numbers that fit {dtype.__name__}, "
+            f"not {values[at]} at {times[at]:g} s"
+        )
+    return values
+
+
+# ---- Every combination of entries ----
+
+
+def mean_dts(dts: Entries, duration: float) -> Doubles:
+    """The mean frame time of a run of this duration, for each steady dt or timing."""
+    if isinstance(dts, np.ndarray):
+        return dts.astype(np.float64, copy=False)
+    return np.array([dt._mean(duration) if isinstance(dt, Timing) else dt for dt in dts])
+
+
+def check_frames(dts: Entries, durations: Entries, dtype: type[np.floating[Any]]) -> Doubles:
+    """Refuses a run with too many frames or with none. Returns the longest runs' `mean_dts`."""
+    shortest, longest = float(np.min(durations)), float(np.max(durations))
+    checks.number("duration", longest, checks.SECONDS)
+    means = mean_dts(dts, longest)
+    checks.frame_limit(longest, float(means.min()))
+
+    if isinstance(dts, list):
+        dts = [dt._longest_first() if isinstance(dt, Timing) else dt for dt in dts]
+    first = float(np.max(dts))
+    if float(dtype(shortest)) <= float(dtype(first)) / 2:
+        raise ValueError(
+            f"a duration of {shortest:g} leaves a run with no frames, since dt can be {first:g}: "
+            "it must be over half the first frame"
+        )
+    return means
+
+
+def check_span(signal: object, seconds: float) -> None:
+    """Refuses a run that outlasts its samples."""
+    if not isinstance(signal, Samples):
+        return
+    # The span is a difference of timestamps, and carries their rounding.
+    if seconds > signal.duration + 4 * np.spacing(abs(signal.time).max()):
+        raise ValueError(
+            f"duration must not be longer than the samples, which span {signal.duration:g} s, "
+            f"but it is {seconds:g} s of game time"
+        )
+
+
+def check_follower(settings: Mapping[str, Setting]) -> None:
+    """Checks the smoothers and precisions against the smooth times and speed limits."""
+    smooth_times = np.asarray(settings["smooth_time"].entries, np.float64)
+    speeds = np.asarray(settings["max_speed"].entries, np.float64)
+    precisions = settings["precision"].entries
+    if uses_float32(precisions):
+        check_float32("smooth_time", smooth_times, may_vanish=False)
+        check_float32("max_speed", speeds[speeds != np.inf], may_vanish=False)
+    shortest = smooth_times.min(where=smooth_times > 0, initial=np.inf)
+    for smoother in settings["smoother"].entries:
+        smoother.check_limit(speeds)
+        if shortest < 1e-9 and isinstance(smoother.source, str):
+            _check_overflow(smoother, shortest, precisions)
+
+
+def uses_float32(precisions: Iterable[str]) -> bool:
+    return any(PRECISIONS[name].dtype is np.float32 for name in precisions)
+
+
+def check_float32(name: str, numbers: ArrayLike, *, may_vanish: bool = True) -> None:
+    """Refuses a number that would become inf. Unless it `may_vanish`, also one that would be 0."""
+    sizes = np.abs(np.asarray(numbers, np.float64))
+    if (largest := sizes.max(initial=0)) > checks.FLOAT32_MAX:
+        raise ValueError(
+            f"{name} reaches {largest:g}, and float32 ends at {checks.FLOAT32_MAX:.3g}: "
+            "use smaller units, or precision='float64'"
+        )
+    if not may_vanish and (least := sizes.min(where=sizes > 0, initial=1)) < checks.FLOAT32_TINY:
+        raise ValueError(
+            f"{name} is as small as {least:g}, and float32 starts at {checks.FLOAT32_TINY:.3g}: "
+            "use a larger value, or precision='float64'"
+        )
+
+
+def _check_overflow(smoother: Smoother, smooth_time: float, precisions: Iterable[str]) -> None:
+    """Springs square 1 / smooth_time, unless they clamp it. One hard step shows which this does."""
+    for precision in precisions:
+        step = smooth_damp(
+            0, 1e6, 0, smooth_time, dt=1, smoother=smoother, previous_target=0, precision=precision
+        )
+        if not np.isfinite(step).all():
+            raise ValueError(
+                f"a smooth_time of {smooth_time:g} is too small for {smoother.name!r}, "
+                f"which would overflow in {precision} and give NaN"
+            )
