@@ -17,6 +17,7 @@ def verdicts(printed):
     return dict(line.split() for line in printed.split("\n\n")[0].splitlines()[1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sd.smoothers())
 def test_the_guides_table_is_what_the_checks_find(name, capsys):
     status = main(["check", name])

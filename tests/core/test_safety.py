@@ -67,6 +67,7 @@ def test_no_reference_is_leaked_or_lost(name):
     assert [sys.getrefcount(item) for item in watched] == before
 
 
+@pytest.mark.slow
 @each_call
 def test_no_python_memory_is_leaked(name):
     tracemalloc.start()

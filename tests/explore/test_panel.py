@@ -209,6 +209,7 @@ def test_a_bad_setting_is_a_message_until_it_is_mended(user, label, text, messag
     assert (user.message(), user.picture()) == (None, picture)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("targeting", ["relative", "absolute"])
 @pytest.mark.parametrize(("settings", "timing"), [({}, 0.02), *TIMINGS])
 def test_live_steering_gives_the_bits_of_one_whole_run(user, targeting, settings, timing):

@@ -160,6 +160,7 @@ SLOW_STEP = "3, 0, 1, 1, dt=0.1, smoother='exact', previous_target=0"
 HOURS_OF_WORK = "smooth_time=np.linspace(0.1, 1, 200_000), duration=800_000"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("function", "arguments"),
     [

@@ -165,6 +165,7 @@ def test_an_executor_refuses_a_compiled_smoother(compiled):
         sd.sweep(compiled, executor=pool)
 
 
+@pytest.mark.slow
 def test_a_numba_cfunc_is_a_compiled_smoother():
     numba = pytest.importorskip("numba", reason="Numba comes with the bench extra")
 

@@ -71,6 +71,7 @@ def test_a_mistake_is_told_with_a_short_call_that_shows_it(port):
         assert line.endswith(f"position {step.position!s}, velocity {step.velocity!s}")
 
 
+@pytest.mark.slow
 def test_a_port_that_raises_in_a_pause_fails_with_that_step():
     message = failure(in_python_floats, "unity", ulps=8)
     assert "ZeroDivisionError" in message
@@ -146,6 +147,7 @@ def test_columns_of_different_lengths_are_refused():
         identify_rows([0, 1], [1, 2, 3], 0, 1, dt=0.1, end_position=0)
 
 
+@pytest.mark.slow
 def test_a_port_in_python_floats_is_known_though_it_raises_where_unity_gives_nan():
     found = identify(in_python_floats)
     assert found == ["unity"]
