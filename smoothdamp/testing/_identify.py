@@ -1,4 +1,4 @@
-"""Which built-in smoother is this?"""
+"""Finds the built-in smoother that a function, or rows logged in an engine, behave as."""
 
 import math
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Is my port this smoother?"""
+"""Checks that a port computes what a given built-in smoother does."""
 
 from collections.abc import Callable
 

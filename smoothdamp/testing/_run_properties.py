@@ -12,7 +12,7 @@ from .._runs.source import call_of
 from .._runs.timing_presets import TIMING_PARAMETERS
 from .._runs.trace import Trace
 from ..timing import Unsteady
-from ._runs import Run, arguments_of, draw_run, draw_steady, draw_still, rounded_up, simplest_run
+from ._runs import Run, arguments_of, draw_cruise, draw_run, draw_still, rounded_up, simplest_run
 from ._scope import Scope, pick
 from ._search import Fault, Property, describe_exception
 
@@ -203,7 +203,7 @@ class TracksWithoutJitter(RunProperty):
     _WATCHED = 60  # frames, at the end of the run
 
     def draw(self, random: Random) -> Run:
-        return draw_steady(random, self.scope)
+        return draw_cruise(random, self.scope)
 
     def applies(self, run: Run) -> bool:
         lag = abs(run.speed) * (run.smooth_time + 1 / run.fps)

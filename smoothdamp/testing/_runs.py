@@ -1,4 +1,4 @@
-"""A run from rest as a few plain numbers: drawn, turned into arguments, and made simple."""
+"""A run from rest as a few plain numbers: drawn, turned into arguments, and shrunk."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -61,7 +61,7 @@ def draw_keys(random: Random, scope: Scope) -> Run:
     return run._replace(speed=random.choice((1, -1)) * speed)
 
 
-def draw_steady(random: Random, scope: Scope) -> Run:
+def draw_cruise(random: Random, scope: Scope) -> Run:
     """The target is slow enough to keep up with."""
     run = _start(random, scope)
     fastest = min(run.max_speed / 2, _farthest(scope) / 2 / (run.smooth_time + 1 / run.fps))

@@ -1,4 +1,4 @@
-"""What every check does: look for a fault, make it simple, replay it, and tell it."""
+"""What every check does: look for a fault, shrink it, replay it, and report it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

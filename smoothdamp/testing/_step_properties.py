@@ -18,7 +18,7 @@ _BATCH = 200
 _CURRENT, _TARGET, _VELOCITY, _DT, _PREVIOUS = map(
     State._fields.index, ("current", "target", "velocity", "dt", "previous_target")
 )
-_PLACES = [_CURRENT, _TARGET, _PREVIOUS]
+_POSITIONS = [_CURRENT, _TARGET, _PREVIOUS]
 
 
 def _with(rows: Rows, column: int, values: Any) -> Rows:
@@ -36,7 +36,7 @@ def _words(result: Step) -> str:
 
 
 class StepProperty(Property[State]):
-    """Judges a batch of states at once, and words the fault of one."""
+    """Judges a batch of states at once, and describes the fault of one."""
 
     @abstractmethod
     def broken(self, rows: Rows) -> NDArray[np.bool_]: ...
@@ -56,7 +56,7 @@ class StepProperty(Property[State]):
         scope = self.scope
         return call_for(scope.smoother, _state(rows), scope.precision, scope.ranges.period)
 
-    def fair(self, rows: Rows) -> Rows:
+    def wrap_safe(self, rows: Rows) -> Rows:
         """Keeps the wrap of an angle, which is not the smoother's work, out of the verdict.
 
         It rounds differently for each sign, and takes both half turns upward. So angles go on a
@@ -67,8 +67,8 @@ class StepProperty(Property[State]):
             return rows
         grid = 2.0 ** np.floor(np.log2(period)) * self.scope.epsilon
         rows = rows.copy()
-        rows[:, _PLACES] = np.round(rows[:, _PLACES] / grid) * grid
-        x, g, p = rows[:, _PLACES].T / period
+        rows[:, _POSITIONS] = np.round(rows[:, _POSITIONS] / grid) * grid
+        x, g, p = rows[:, _POSITIONS].T / period
         turns = np.abs([g - x, p - g, p - x])
         return rows[((turns < 1.4) & (np.abs(turns - 0.5) > 1e-3)).all(axis=0)]
 
@@ -77,7 +77,7 @@ class StepProperty(Property[State]):
         return [state for state in states if state.dt > 0]
 
     def search(self, random: Random) -> State | None:
-        return self.first_bad(self.fair(np.array(self.draw(random))))
+        return self.first_bad(self.wrap_safe(np.array(self.draw(random))))
 
     @np.errstate(all="ignore")
     def first_bad(self, rows: Rows) -> State | None:
@@ -110,7 +110,7 @@ class StepProperty(Property[State]):
             return (
                 self.scope.covers(state.smooth_time, state.max_speed, 1 / state.dt, state.current)
                 and max(abs(state.target), abs(state.previous_target)) <= reach
-                and np.array_equal(self.fair(np.array([state])), [state])
+                and np.array_equal(self.wrap_safe(np.array([state])), [state])
                 and self.fault(state) is not None
             )
 
@@ -123,7 +123,7 @@ class Symmetric(StepProperty):
 
     def first_steps(self, rows: Rows) -> list[Rows]:
         mirrored = rows.copy()
-        mirrored[:, [*_PLACES, _VELOCITY]] *= -1
+        mirrored[:, [*_POSITIONS, _VELOCITY]] *= -1
         return [rows, mirrored + 0.0]
 
     def broken(self, rows: Rows) -> NDArray[np.bool_]:
@@ -144,7 +144,7 @@ class Symmetric(StepProperty):
         return Fault(f"{one}, but mirrored, {other}", [self.call(side) for side in both])
 
     def search(self, random: Random) -> State | None:
-        return super().search(random) or self.first_bad(self.fair(self.landings(random)))
+        return super().search(random) or self.first_bad(self.wrap_safe(self.landings(random)))
 
     def landings(self, random: Random) -> Rows:
         """States at speed, with the target moved to where this very smoother's step ends."""
@@ -176,7 +176,7 @@ class SurvivesPause(StepProperty):
         # The position is judged apart: a last bit of it could tip a guard in the next frame.
         return paused, unpaused, _with(rows, _VELOCITY, paused.velocity)
 
-    def harm(self, rows: Rows) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    def pause_faults(self, rows: Rows) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """Whether the pause spoiled the state, and whether it changed the next frame."""
         x, g, v, _, _, dt, _ = rows.T
         paused, unpaused, resumed = self.outcomes(rows)
@@ -192,13 +192,13 @@ class SurvivesPause(StepProperty):
         return ~(finite & (arrived | same(paused.position, x))), ~(arrived | goes_on)
 
     def broken(self, rows: Rows) -> NDArray[np.bool_]:
-        spoiled, changed = self.harm(rows)
+        spoiled, changed = self.pause_faults(rows)
         return spoiled | changed
 
     def describe(self, rows: Rows) -> Fault:
         paused, unpaused, resumed = self.outcomes(rows)
         calls = [self.call(_with(rows, _DT, 0))]
-        if self.harm(rows)[0][0]:
+        if self.pause_faults(rows)[0][0]:
             return Fault(f"it moved from {rows[0, _CURRENT]:.8g} to {_words(paused)}", calls)
         return Fault(
             f"the velocity went from {rows[0, _VELOCITY]:.8g} to {paused.velocity[0]:.8g}, so the "

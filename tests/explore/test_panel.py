@@ -152,6 +152,8 @@ def test_every_control_reaches_the_run_and_the_call_repeats_what_is_drawn(user):
 
 TIMINGS = [
     ({"Frame Timing": "unsteady", "Spread": "0.5"}, sd.timing.Unsteady(0.01, 0.03)),
+    ({"Frame Timing": "unsteady"}, sd.timing.Unsteady(0.015, 0.025)),  # as the command line's
+    ({"Frame Timing": "hitch"}, sd.timing.Hitch(0.02, 1, 0.1)),
     ({"Frame Timing": "hitch", "Hitch Every": "0.5"}, sd.timing.Hitch(0.02, 0.5, 0.1)),
     ({"Frame Timing": "vsync", "Missed Share": "0.2"}, sd.timing.VSync(50, 0.2)),
 ]
