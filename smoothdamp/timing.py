@@ -5,6 +5,7 @@ seed and the frame's number alone, so a longer run begins with the frames of a s
 """
 
 import dataclasses
+import math
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -218,7 +219,8 @@ class Recorded(Timing, Recording):
 
     def _mean(self, duration: float) -> float:
         # The frames of a last, partial pass may be far shorter or longer than the others.
-        passes, rest = divmod(duration, self.duration)
+        passes = math.ceil(duration / self.duration) - 1
+        rest = duration - passes * self.duration
         last = int(np.searchsorted(self.dt.cumsum() - self.dt / 2, rest))
         return duration / max(passes * len(self) + last, 1)
 

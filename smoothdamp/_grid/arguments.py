@@ -104,7 +104,7 @@ def _read(name: str, value: Any, check: Check) -> Setting:
 
     passed = [checks.unboxed(entry) for entry in (value if swept else [value])]
     entries = [check(name, entry) for entry in passed]
-    if not all(map(checks.is_number, entries)):
+    if not all(isinstance(entry, float | int) for entry in entries):
         return Setting(swept, entries)
     numbers = np.array(passed)  # so that whole numbers stay whole in the labels
     return Setting(swept, np.array(entries) if numbers.dtype == object else numbers)

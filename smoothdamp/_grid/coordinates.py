@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from .._base import checks
 from .._base.values import Recording, Value, name_of
 from .._smoothers.built_in import SMOOTHERS
-from .._smoothers.smoother import Smoother
 from .arguments import Setting
 
 _RATES = {"dt": "fps", "fixed_dt": "physics_rate"}
@@ -45,8 +44,8 @@ def coordinates(settings: Mapping[str, Setting]) -> dict[str, Coordinate]:
     for name, (swept, entries) in settings.items():
         if not swept and entries[0] is None:
             continue
-        if isinstance(entries, list):
-            entries = [e.source if isinstance(e, Smoother) else e for e in entries]
+        if name == "smoother":
+            entries = [smoother.source for smoother in entries]
         columns = {name: _labels(name, entries)} | _rate(name, entries) | _varied_number(entries)
         for label, values in columns.items():
             found[label] = coordinate(label, values, along=name if swept else None)

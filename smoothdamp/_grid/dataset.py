@@ -55,11 +55,12 @@ def run_grid(
     import xarray as xr
 
     swept = {name: len(setting.entries) for name, setting in settings.items() if setting.swept}
-    variables = {}
+    variables: dict[str, Any] = {}
     for name, metric in metrics.items():
         attributes = {"long_name": metric.long_name, "units": metric.units}
         variables[name] = (tuple(swept), results[name].reshape(tuple(swept.values())), attributes)
-    return xr.Dataset(variables, coordinates)
+    # Passed as coordinates, they would be aligned first, which is slower.
+    return xr.Dataset({**variables, **coordinates}).set_coords(list(coordinates))
 
 
 def _bar(runs: int, progress: object) -> _Bar:

@@ -14,7 +14,7 @@ from .._smoothers.resolve import resolve
 from .._smoothers.smoother import Smoother
 from .._smoothers.steps import smooth_damp
 from ..inputs import Jump, KeyCycle, Samples, Sine
-from ..timing import Timing
+from ..timing import Recorded, Timing
 
 Signal = float | Jump | Sine | Samples | Callable[[Doubles], ArrayLike]
 Entries = NDArray[Any] | list[Any]
@@ -141,13 +141,16 @@ def check_span(signal: object, seconds: float) -> None:
 
 
 def check_follower(settings: Mapping[str, Setting]) -> None:
-    """Checks the smoothers and precisions against the smooth times and speed limits."""
+    """Checks the smoothers and precisions against the smooth times, limits and frame times."""
     smooth_times = np.asarray(settings["smooth_time"].entries, np.float64)
     speeds = np.asarray(settings["max_speed"].entries, np.float64)
     precisions = settings["precision"].entries
     if uses_float32(precisions):
         check_float32("smooth_time", smooth_times, may_vanish=False)
         check_float32("max_speed", speeds[speeds != np.inf], may_vanish=False)
+        if "dt" in settings and isinstance(dts := settings["dt"].entries, list):
+            for recording in (dt for dt in dts if isinstance(dt, Recorded)):
+                check_float32("a frame of dt", recording.dt, may_vanish=False)
     shortest = smooth_times.min(where=smooth_times > 0, initial=np.inf)
     for smoother in settings["smoother"].entries:
         smoother.check_limit(speeds)

@@ -9,7 +9,6 @@ from .._base import checks
 from .._base.structs import Doubles
 from .._grid.arguments import Check, Setting, read_settings
 from ..inputs import KeyCycle, Samples
-from ..timing import Recorded
 from . import parameters
 from .parameters import COMMON, checked_signal, number_in, one_of, optional
 
@@ -82,7 +81,3 @@ def _check_float32(settings: dict[str, Setting]) -> None:
                     parameters.check_float32(f"a number of {entry}", finite, may_vanish=False)
             entries = [entry for entry in entries if isinstance(entry, float)]
         parameters.check_float32(name, entries, may_vanish=not is_scale)
-    if isinstance(timings := settings["dt"].entries, list):
-        for timing in timings:
-            if isinstance(timing, Recorded):
-                parameters.check_float32("a frame of dt", timing.dt, may_vanish=False)

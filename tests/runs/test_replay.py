@@ -113,9 +113,36 @@ def test_a_cell_with_a_dimension_left_says_which():
         sd.replay(sd.sweep(dt=[0.01, 0.02], speed=[1, 2]).isel(speed=0))
 
 
-def test_a_dropped_coordinate_is_not_silently_replaced_by_a_default():
-    with pytest.raises(ValueError, match="no coordinate 'speed'"):
-        sd.replay(sd.sweep(speed=[1, 3]).isel(speed=0, drop=True))
+@pytest.mark.parametrize("saved", [False, True], ids=["fresh", "from a file"])
+@pytest.mark.parametrize(
+    ("name", "value"),
+    {
+        "smoother": "gems",
+        "precision": "mono",
+        "input": 1,
+        "targeting": "absolute",
+        "speed": 3,
+        "target": 90,
+        "dt": 0.02,
+        "duration": 1,
+        "smooth_time": 0.5,
+        "max_speed": 2,
+        "position": 1,
+        "velocity": 1,
+        "period": 100,
+        "seed": 1,
+    }.items(),
+)
+def test_a_dropped_setting_is_asked_for(tmp_path, name, value, saved):
+    result = sd.sweep(**{name: [value]})
+    if saved:
+        result.to_netcdf(tmp_path / "sweep.nc", engine="scipy")
+        result = xr.load_dataset(tmp_path / "sweep.nc", engine="scipy")
+    cell = result.sel({name: value}, drop=True)
+    for part in (cell, cell.peak_speed * 2):
+        with pytest.raises(ValueError, match=f"no coordinate '{name}'"):
+            sd.replay(part)
+    assert_same_run(sd.replay(cell, **{name: value}), sd.simulate(**{name: value}))
 
 
 def test_a_misspelled_override_gets_the_nearest_name():

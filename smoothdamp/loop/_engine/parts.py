@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from ... import timed
 from ..._base import checks
 from ..._base.precisions import find_precision
+from ..._grid.arguments import read_settings
+from ..._runs.parameters import COMMON, check_follower
 from ..._smoothers.resolve import resolve
 from ..._smoothers.smoother import AnySmoother
 from ...timed import Timed
@@ -301,8 +303,9 @@ class Camera(Part):
         self._set("smoother", resolve(self.smoother).source)
         self._check_number("smooth_time", checks.NOT_NEGATIVE)
         self._check_number("max_speed", checks.LIMIT)
-        resolve(self.smoother).check_limit(self.max_speed)
         find_precision(self.precision)
+        names = ("smoother", "smooth_time", "max_speed", "precision")
+        check_follower(read_settings({name: getattr(self, name) for name in names}, COMMON))
         checks.flag(self._field_name("unscaled"), self.unscaled)
 
     def _sources(self) -> tuple[str, ...]:

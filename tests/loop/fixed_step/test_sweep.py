@@ -1,5 +1,8 @@
 import inspect
 import itertools
+import multiprocessing
+import threading
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
@@ -8,6 +11,8 @@ from matplotlib import pyplot
 
 import smoothdamp as sd
 from smoothdamp.loop import Clock
+from smoothdamp.loop._fixed_step import sweep as sweep_module
+from tests.helpers import assert_same_sweep
 
 MODES = ["none", "interpolate", "extrapolate", "ahead"]
 LISTS = {
@@ -31,6 +36,27 @@ def test_every_cell_is_the_run_that_simulate_gives():
     for name, values in result.data_vars.items():
         assert values.values.ravel().tolist() == [getattr(run, name) for run in runs], name
         assert values.any(), name
+
+
+def test_a_process_pool_gives_the_same_bits():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        result = sd.loop.sweep(duration=1, **LISTS, executor=pool)
+    assert_same_sweep(result, sd.loop.sweep(duration=1, **LISTS))
+
+
+def test_threads_share_long_runs_and_give_the_same_bits(monkeypatch):
+    grid = {"duration": 500, "dt": LISTS["dt"], "interpolation": MODES}
+    expected = sd.loop.sweep(**grid, threads=1)
+    play, threads = sweep_module.play, set()
+
+    def watched(*arguments):
+        threads.add(threading.current_thread())
+        return play(*arguments)
+
+    monkeypatch.setattr(sweep_module, "play", watched)
+    assert_same_sweep(sd.loop.sweep(**grid, threads=2), expected)
+    assert threads
+    assert threading.current_thread() not in threads
 
 
 def test_it_has_the_arguments_and_defaults_of_simulate():
@@ -75,6 +101,8 @@ def test_plot_sweep_draws_a_map_for_each_mode():
         ({"fixed_dt": [0.02, 1e-9]}, "fixed steps; the limit"),
         ({"interpolation": ["none", "head"]}, "Did you mean 'ahead'"),
         ({"seed": range(10**8), "interpolation": MODES}, "400,000,000 runs"),
+        ({"threads": 0}, "threads must be"),
+        ({"executor": 4}, "executor must be"),
         ({"progress": "yes"}, "progress must be"),
     ],
 )
