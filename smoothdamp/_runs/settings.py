@@ -71,7 +71,7 @@ def read_run_settings(arguments: dict[str, Any], bytes_per_run: int = 0) -> dict
 
 def _check_float32(settings: dict[str, Setting]) -> None:
     for name in settings.keys() & {"input", "speed", "target", "position", "velocity", "period"}:
-        entries, is_scale = settings[name].entries, name in ("speed", "period")
+        entries, is_scale = settings[name].entries, name == "period"
         if isinstance(entries, list):
             for entry in entries:
                 if isinstance(entry, Samples):

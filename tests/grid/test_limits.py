@@ -72,7 +72,6 @@ def test_a_setting_that_float32_cannot_hold_is_refused(run, precision, name, val
 @pytest.mark.parametrize(
     ("run", "settings"),
     [
-        (sd.simulate, {"speed": 1e-60}),
         (sd.simulate, {"input": KeyCycle(positive=1e-60)}),
         (sd.simulate, {"input": KeyCycle(change_velocity=1e-60)}),
         (sd.sweep, {"period": [None, 1e-60]}),
