@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import smoothdamp as sd
+from smoothdamp._base import checks
 from smoothdamp.inputs import Jump, KeyCycle, Samples, Sine
 from smoothdamp.timing import Hitch, Recorded, Timing, Unsteady, VSync
 from tests import twin
@@ -107,13 +108,18 @@ def test_each_signal_targeting_and_timing_runs_as_in_the_twin(backend, dt, preci
         )
 
 
+def zero_or_up_to(high, least=checks.FLOAT32_TINY):
+    """Smaller positive numbers are refused."""
+    return st.just(0.0) | st.floats(least, high)
+
+
 phase = st.sampled_from([0, 0.125, 0.25]) | st.floats(0.001, 0.5)
 key_cycles = st.builds(
     KeyCycle,
     positive=st.floats(0.001, 0.5),
     negative=phase,
     neutral=phase,
-    change_velocity=st.floats(0, 40) | st.just(math.inf),
+    change_velocity=zero_or_up_to(40) | st.just(math.inf),
     snap=st.booleans(),
 )
 
@@ -128,14 +134,14 @@ key_cycles = st.builds(
             "speed": st.floats(-50, 50),
             "dt": st.sampled_from([1 / 32, *TIMINGS]) | st.floats(0.01, 0.2),
             "duration": st.floats(0.2, 1.5),
-            "smooth_time": st.floats(0, 2),
+            "smooth_time": zero_or_up_to(2, least=1e-15),
             "position": st.floats(-1e4, 1e4),
             "velocity": st.floats(-100, 100),
             "period": st.none() | st.floats(0.1, 400),
             "seed": st.integers(0, 2**63 - 1),
         }
     ),
-    max_speed=st.floats(0, 100),
+    max_speed=zero_or_up_to(100),
 )
 def test_any_key_cycle_runs_as_in_the_twin(backend, precision, smoother, settings, max_speed):
     max_speed = float(limit_for(smoother, max_speed))
