@@ -8,7 +8,14 @@ from ._base.structs import Scenario
 
 LIMIT: Final[int]
 PREVIOUS: Final[int]
+MOMENTUM: Final[int]
 VECTORS: Final[int]
+DEFAULT: Final[int]
+SIGNED: Final[int]
+COUNT: Final[int]
+LINE: Final[int]
+ANGLE: Final[int]
+VECTOR: Final[int]
 FLOAT32: Final[int]
 MONO: Final[int]
 FLOAT64: Final[int]
@@ -28,11 +35,15 @@ SAMPLES: Final[int]
 FUNCTION: Final[int]
 TIMING_NUMBERS: Final[int]
 SIGNAL_NUMBERS: Final[int]
+overshoot: np.ufunc
+kink: np.ufunc
+zigzag: np.ufunc
 
 def backends() -> list[str]: ...
 def use_backend(name: str, /) -> None: ...
 def smoothers() -> list[tuple[str, int]]: ...
-def make_ufunc(smoother: int, precision: int, form: int, /) -> np.ufunc: ...
+def metrics() -> list[tuple[str, str, str, int]]: ...
+def make_ufunc(smoother: int, precision: int, space: int, /) -> np.ufunc: ...
 def frame_times(scenario: Scenario, schedule: NDArray[np.void], /) -> NDArray[np.float64]: ...
 def trace(
     scenario: Scenario, schedule: NDArray[np.void], follower: NDArray[np.void], /

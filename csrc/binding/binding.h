@@ -16,7 +16,6 @@
 #include <numpy/ufuncobject.h>
 
 #include <string.h>
-#include <time.h>
 
 #include "../core/smoothdamp.h"
 #include "../core/strict_math.h"
@@ -25,8 +24,10 @@
 
 const sd_kernels *sd_kernels_for(sd_precision precision);
 
-// False, with an exception set, unless 0 <= value < count.
+// Each of these is false, with an exception set, if what it checks is not so.
+bool sd_require(bool condition, const char *otherwise);
 bool sd_check_index(const char *name, int value, int count);
+bool sd_check_smoother(int smoother, int space_kind);
 
 static inline int sd_type_number(sd_precision precision)
 {
@@ -37,34 +38,40 @@ static inline int sd_type_number(sd_precision precision)
 
 PyObject *sd_make_ufunc(PyObject *module, PyObject *arguments);
 
-// ---- call.c ----
+// ---- definitions.c ----
 
-// Decides when long work should take the GIL and look for Ctrl-C.
+int sd_add_definitions(PyObject *module);
+
+// ---- pacer.c ----
+
 typedef struct {
-    int64_t steps_unchecked;
-    clock_t last_poll;
+    int64_t work; // since the clock was last read
+    double last_poll;
 } sd_pacer;
 
-bool sd_poll_due(sd_pacer *pacer, int64_t steps);
+sd_pacer sd_start_pacer(void);
+bool sd_poll_due(sd_pacer *pacer, int64_t work);
 
-typedef void sd_compiled_smoother(double *position, double *velocity, double target,
-                                  double previous_target, double smooth_time, double max_speed,
-                                  double dt);
+// ---- call.c ----
+
+typedef void sd_compiled_step(double *position, double *velocity, double target,
+                              double previous_target, double smooth_time, double max_speed,
+                              double dt);
 
 // A long call into the core, made without the GIL unless its smoother is written in Python.
 typedef struct {
     sd_scenario scenario;
     sd_precision precision;
     PyObject *sample; // borrowed from the caller's arguments, as is all that `scenario` points to
-    PyObject *poll, *python_smoother;
-    sd_compiled_smoother *compiled_smoother;
-    bool smoother_failed;
+    PyObject *poll, *python_step, *batch_step;
+    sd_compiled_step *compiled_step;
+    bool stopped;
     PyThreadState *thread;
     sd_math_state math;
     sd_pacer pacer;
 } sd_call;
 
-// A converter for PyArg_ParseTuple, from a smoothdamp._scenario.Scenario to an sd_call.
+// A converter for PyArg_ParseTuple, from a Scenario of _base/structs.py to an sd_call.
 int sd_parse_call(PyObject *scenario, void *call);
 
 const sd_kernels *sd_begin_call(sd_call *call);
@@ -72,8 +79,21 @@ const sd_kernels *sd_begin_call(sd_call *call);
 // False if the call failed, with an exception set.
 bool sd_end_call(sd_call *call, sd_status status);
 
+// For callbacks.
+void sd_return_to_python(sd_call *call);
+void sd_leave_python(sd_call *call);
+bool sd_keep_going(void *call, int64_t work);
+
+// From a flat array of exactly `count` doubles; else false and an exception.
+bool sd_copy_doubles(PyObject *array, double *to, ptrdiff_t count);
+
 // The array, if it has these dimensions and this native, aligned type; else NULL and an exception.
 PyArrayObject *sd_as_array(PyObject *object, int dimensions, int type_number, int flags);
+
+// ---- user_step.c ----
+
+// At most one of the three is not None.
+bool sd_choose_user_step(sd_call *call, PyObject *compiled, PyObject *python, PyObject *batch);
 
 // ---- runs.c ----
 

@@ -6,6 +6,14 @@ static const sd_backend *backend;
 
 const sd_kernels *sd_kernels_for(sd_precision precision) { return backend->kernels[precision]; }
 
+bool sd_require(bool condition, const char *otherwise)
+{
+    if (!condition) {
+        PyErr_SetString(PyExc_ValueError, otherwise);
+    }
+    return condition;
+}
+
 bool sd_check_index(const char *name, int value, int count)
 {
     if (value < 0 || value >= count) {
@@ -13,6 +21,15 @@ bool sd_check_index(const char *name, int value, int count)
         return false;
     }
     return true;
+}
+
+bool sd_check_smoother(int smoother, int space_kind)
+{
+    static const int trait_needed[SD_SPACE_KIND_COUNT] = {[SD_VECTOR] = SD_VECTORS};
+    return sd_check_index("smoother", smoother, SD_SMOOTHER_COUNT) &&
+           sd_check_index("space", space_kind, SD_SPACE_KIND_COUNT) &&
+           sd_require((trait_needed[space_kind] & ~sd_smoother_traits(smoother)) == 0,
+                      "the smoother has no form for this space");
 }
 
 // Appends `item` and gives up its reference. On failure, clears the list too.
@@ -48,16 +65,19 @@ static PyObject *use_backend(PyObject *Py_UNUSED(module), PyObject *name)
 
 static PyObject *list_smoothers(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
 {
-#define NAME_AND_TRAITS(step, prepare, vector_form, traits) {#step, traits},
-    static const struct {
-        const char *name;
-        int traits;
-    } smoothers[] = {SD_SMOOTHERS(NAME_AND_TRAITS)};
-
     PyObject *rows = PyList_New(0);
-    for (int i = 0; i < SD_SMOOTHER_COUNT; i++) {
-        append(&rows, Py_BuildValue("(si)", smoothers[i].name, smoothers[i].traits));
-    }
+#define APPEND_SMOOTHER(name, family, vector_form, traits) \
+    append(&rows, Py_BuildValue("(si)", #name, traits));
+    SD_SMOOTHERS(APPEND_SMOOTHER)
+    return rows;
+}
+
+static PyObject *list_metrics(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
+{
+    PyObject *rows = PyList_New(0);
+#define APPEND_METRIC(name, fold, long_name, units, traits) \
+    append(&rows, Py_BuildValue("(sssi)", #name, long_name, units, traits));
+    SD_METRICS(APPEND_METRIC)
     return rows;
 }
 
@@ -65,6 +85,7 @@ static PyMethodDef functions[] = {
     {"backends", list_backends, METH_NOARGS, NULL},
     {"use_backend", use_backend, METH_O, NULL},
     {"smoothers", list_smoothers, METH_NOARGS, NULL},
+    {"metrics", list_metrics, METH_NOARGS, NULL},
     {"make_ufunc", sd_make_ufunc, METH_VARARGS, NULL},
     {"frame_times", sd_frame_times, METH_VARARGS, NULL},
     {"trace", sd_trace_run, METH_VARARGS, NULL},
@@ -80,7 +101,9 @@ static const struct {
     int value;
 } constants[] = {
     // clang-format off
-    CONSTANT(LIMIT), CONSTANT(PREVIOUS), CONSTANT(VECTORS),
+    CONSTANT(LIMIT), CONSTANT(PREVIOUS), CONSTANT(MOMENTUM), CONSTANT(VECTORS),
+    CONSTANT(DEFAULT), CONSTANT(SIGNED), CONSTANT(COUNT),
+    CONSTANT(LINE), CONSTANT(ANGLE), CONSTANT(VECTOR),
     CONSTANT(FLOAT32), CONSTANT(MONO), CONSTANT(FLOAT64),
     CONSTANT(RELATIVE), CONSTANT(ABSOLUTE), CONSTANT(GIVEN),
     CONSTANT(STEADY), CONSTANT(UNSTEADY), CONSTANT(HITCH), CONSTANT(VSYNC), CONSTANT(RECORDED),
@@ -100,7 +123,7 @@ static int fill_module(PyObject *module)
             return -1;
         }
     }
-    return 0;
+    return sd_add_definitions(module);
 }
 
 static PyModuleDef definition = {

@@ -3,25 +3,33 @@
 
 // A structured array whose rows are one of the core's structs.
 typedef struct {
-    size_t row_size;
     const void *rows;
     ptrdiff_t count;
 } table;
 
-static int parse_table(PyObject *object, void *parsed)
+static bool parse_table(PyObject *object, size_t row_size, table *t)
 {
-    table *t = parsed;
     PyArrayObject *array = sd_as_array(object, 1, NPY_VOID, NPY_ARRAY_C_CONTIGUOUS);
     if (!array) {
-        return 0;
+        return false;
     }
-    if ((size_t)PyArray_ITEMSIZE(array) != t->row_size || PyArray_SIZE(array) == 0) {
+    if ((size_t)PyArray_ITEMSIZE(array) != row_size || PyArray_SIZE(array) == 0) {
         PyErr_SetString(PyExc_ValueError, "the core was given a table of the wrong size");
-        return 0;
+        return false;
     }
     t->rows = PyArray_DATA(array);
     t->count = PyArray_SIZE(array);
-    return 1;
+    return true;
+}
+
+static int parse_schedules(PyObject *object, void *parsed)
+{
+    return parse_table(object, sizeof(sd_schedule), parsed);
+}
+
+static bool parse_followers(PyObject *object, const sd_call *call, table *parsed)
+{
+    return parse_table(object, sd_follower_size(call->scenario.space), parsed);
 }
 
 static bool list_frames(sd_call *call, const sd_schedule *schedule, double *dt, ptrdiff_t *count)
@@ -32,7 +40,7 @@ static bool list_frames(sd_call *call, const sd_schedule *schedule, double *dt, 
 
 static PyObject *new_column(npy_intp size, int type_number)
 {
-    return PyArray_SimpleNew(1, &size, type_number);
+    return PyArray_ZEROS(1, &size, type_number, 0);
 }
 
 static void *data_of(PyObject *array) { return PyArray_DATA((PyArrayObject *)array); }
@@ -40,9 +48,9 @@ static void *data_of(PyObject *array) { return PyArray_DATA((PyArrayObject *)arr
 PyObject *sd_frame_times(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
-    table schedule = {.row_size = sizeof(sd_schedule)};
+    table schedule = {0};
     ptrdiff_t frames = 0;
-    if (!PyArg_ParseTuple(arguments, "O&O&", sd_parse_call, &call, parse_table, &schedule) ||
+    if (!PyArg_ParseTuple(arguments, "O&O&", sd_parse_call, &call, parse_schedules, &schedule) ||
         !list_frames(&call, schedule.rows, NULL, &frames)) {
         return NULL;
     }
@@ -56,16 +64,18 @@ PyObject *sd_frame_times(PyObject *Py_UNUSED(module), PyObject *arguments)
 PyObject *sd_trace_run(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
-    table schedule = {.row_size = sizeof(sd_schedule)};
-    table follower = {.row_size = sizeof(sd_follower)};
+    table schedule = {0};
+    table follower = {0};
+    PyObject *rows = NULL;
     sd_trace trace = {0};
-    if (!PyArg_ParseTuple(arguments, "O&O&O&", sd_parse_call, &call, parse_table, &schedule,
-                          parse_table, &follower) ||
+    if (!PyArg_ParseTuple(arguments, "O&O&O", sd_parse_call, &call, parse_schedules, &schedule,
+                          &rows) ||
+        !parse_followers(rows, &call, &follower) ||
         !list_frames(&call, schedule.rows, NULL, &trace.frames)) {
         return NULL;
     }
     const int stored = sd_type_number(call.precision);
-    const npy_intp frames = trace.frames;
+    const npy_intp frames = trace.frames, components = call.scenario.space.components;
     void *time = NULL, *guard = NULL;
     const struct {
         const char *name;
@@ -74,13 +84,13 @@ PyObject *sd_trace_run(PyObject *Py_UNUSED(module), PyObject *arguments)
         int type_number;
     } layout[] = {
         {"time", &time, frames + 1, NPY_DOUBLE},
-        {"position", &trace.position, frames + 1, stored},
-        {"velocity", &trace.velocity, frames + 1, stored},
-        {"target", &trace.target, frames + 1, stored},
+        {"position", &trace.position, (frames + 1) * components, stored},
+        {"velocity", &trace.velocity, (frames + 1) * components, stored},
+        {"target", &trace.target, (frames + 1) * components, stored},
         {"dt", &trace.dt, frames, stored},
-        {"input", &trace.input, frames, stored},
-        {"distance", &trace.distance, frames, stored},
-        {"gap", &trace.gap, frames, stored},
+        {"input", &trace.input, frames * components, stored},
+        {"distance", &trace.distance, frames * components, stored},
+        {"gap", &trace.gap, frames * components, stored},
         {"guard", &guard, frames, NPY_BOOL},
     };
     PyObject *columns = PyDict_New();
@@ -107,27 +117,27 @@ PyObject *sd_trace_run(PyObject *Py_UNUSED(module), PyObject *arguments)
 }
 
 // One past the last cell that the grid writes. A negative offset counts as a huge one.
-static uint64_t cells_reached(const sd_grid *grid)
+static uint64_t cells_reached(const sd_grid *grid, sd_space space)
 {
     uint64_t schedule = 0, follower = 0;
     for (ptrdiff_t i = 0; i < grid->schedule_count; i++) {
         schedule = Py_MAX(schedule, (uint64_t)grid->schedules[i].offset);
     }
     for (ptrdiff_t i = 0; i < grid->follower_count; i++) {
-        follower = Py_MAX(follower, (uint64_t)grid->followers[i].offset);
+        follower = Py_MAX(follower, (uint64_t)sd_follower_at(grid->followers, i, space)->offset);
     }
     return (schedule | follower) > INT64_MAX ? UINT64_MAX : schedule + follower + 1;
 }
 
-static bool parse_metrics(PyObject *arrays, sd_grid *grid)
+static bool parse_metrics(PyObject *arrays, sd_grid *grid, sd_space space)
 {
-    const uint64_t cells = cells_reached(grid);
+    const uint64_t cells = cells_reached(grid, space);
     for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
         PyObject *item = PyTuple_GetItem(arrays, metric);
         if (item == Py_None) {
             continue;
         }
-        int type_number = metric == SD_STOP_COUNT ? NPY_INT64 : NPY_DOUBLE;
+        int type_number = sd_metric_traits(metric) & SD_COUNT ? NPY_INT64 : NPY_DOUBLE;
         PyArrayObject *array = item ? sd_as_array(item, 1, type_number, NPY_ARRAY_CARRAY) : NULL;
         if (!array) {
             return false;
@@ -144,12 +154,13 @@ static bool parse_metrics(PyObject *arrays, sd_grid *grid)
 PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
-    table schedules = {.row_size = sizeof(sd_schedule)};
-    table followers = {.row_size = sizeof(sd_follower)};
+    table schedules = {0};
+    table followers = {0};
     double tolerance = 0;
-    PyObject *metrics = NULL, *poll = NULL;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&dO!O", sd_parse_call, &call, parse_table, &schedules,
-                          parse_table, &followers, &tolerance, &PyTuple_Type, &metrics, &poll)) {
+    PyObject *rows = NULL, *metrics = NULL, *poll = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&O&OdO!O", sd_parse_call, &call, parse_schedules, &schedules,
+                          &rows, &tolerance, &PyTuple_Type, &metrics, &poll) ||
+        !parse_followers(rows, &call, &followers)) {
         return NULL;
     }
     call.poll = poll == Py_None ? NULL : poll;
@@ -158,36 +169,40 @@ PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
                     .schedule_count = schedules.count,
                     .follower_count = followers.count,
                     .tolerance = tolerance};
-    if (!parse_metrics(metrics, &grid)) {
+    if (!parse_metrics(metrics, &grid, call.scenario.space)) {
         return NULL;
     }
     const sd_kernels *kernels = sd_begin_call(&call);
     return sd_end_call(&call, kernels->sweep(&call.scenario, &grid)) ? Py_NewRef(Py_None) : NULL;
 }
 
+// Each array has the axes runs, frames and components.
 PyObject *sd_follow(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
-    table followers = {.row_size = sizeof(sd_follower)};
-    PyObject *objects[4];
-    if (!PyArg_ParseTuple(arguments, "O&O&OOOO", sd_parse_call, &call, parse_table, &followers,
-                          &objects[0], &objects[1], &objects[2], &objects[3])) {
+    table followers = {0};
+    PyObject *rows = NULL, *objects[4];
+    if (!PyArg_ParseTuple(arguments, "O&OOOOO", sd_parse_call, &call, &rows, &objects[0],
+                          &objects[1], &objects[2], &objects[3]) ||
+        !parse_followers(rows, &call, &followers)) {
         return NULL;
     }
     sd_paths paths = {.runs = followers.count, .followers = followers.rows};
     sd_array *arrays[4] = {&paths.target, &paths.dt, &paths.position, &paths.velocity};
     for (int i = 0; i < 4; i++) {
         int flags = i < 2 ? 0 : NPY_ARRAY_WRITEABLE;
-        PyArrayObject *array = sd_as_array(objects[i], 2, sd_type_number(call.precision), flags);
+        PyArrayObject *array = sd_as_array(objects[i], 3, sd_type_number(call.precision), flags);
         if (!array) {
             return NULL;
         }
         paths.frames = i == 0 ? PyArray_DIM(array, 1) : paths.frames;
-        if (PyArray_DIM(array, 0) != paths.runs || PyArray_DIM(array, 1) != paths.frames) {
+        if (PyArray_DIM(array, 0) != paths.runs || PyArray_DIM(array, 1) != paths.frames ||
+            PyArray_DIM(array, 2) !=
+                (arrays[i] == &paths.dt ? 1 : call.scenario.space.components)) {
             return PyErr_Format(PyExc_ValueError, "the core was given paths of different shapes");
         }
-        *arrays[i] =
-            (sd_array){PyArray_DATA(array), PyArray_STRIDE(array, 0), PyArray_STRIDE(array, 1)};
+        *arrays[i] = (sd_array){PyArray_DATA(array), PyArray_STRIDE(array, 0),
+                                PyArray_STRIDE(array, 1), PyArray_STRIDE(array, 2)};
     }
     const sd_kernels *kernels = sd_begin_call(&call);
     return sd_end_call(&call, kernels->follow(&call.scenario, &paths)) ? Py_NewRef(Py_None) : NULL;

@@ -1,19 +1,19 @@
-// Single steps as NumPy ufuncs: one for each smoother, precision and form.
+// Single steps as NumPy ufuncs: one for each smoother, precision and kind of space.
 #include "binding.h"
-
-typedef enum { SCALAR, ANGLE, VECTOR, FORM_COUNT } form;
 
 // NumPy keeps pointers into a recipe for as long as the ufunc lives.
 typedef struct {
     sd_smoother smoother;
     sd_precision precision;
-    form form;
+    sd_space_kind kind;
+    int input_count;
+    sd_argument inputs[SD_ARGUMENT_COUNT];
     PyUFuncGenericFunction loop;
     void *itself;
     char types[SD_ARGUMENT_COUNT + 2];
 } recipe;
 
-static int input_count(form shape) { return shape == ANGLE ? SD_PERIOD + 1 : SD_PERIOD; }
+// ---- Ctrl-C ----
 
 #ifdef _MSC_VER
 #define PER_THREAD __declspec(thread)
@@ -22,87 +22,113 @@ static int input_count(form shape) { return shape == ANGLE ? SD_PERIOD + 1 : SD_
 #endif
 
 // NumPy may call a loop many times for one array, and looks for an exception only at the end.
-static bool should_stop(sd_status status, int64_t steps)
+static PER_THREAD struct {
+    sd_pacer pacer;
+    bool stopped;
+} this_thread;
+
+static void look_for_exception(sd_status status)
 {
-    static PER_THREAD sd_pacer pacer;
-    static PER_THREAD bool stopped;
-    if (stopped || status != SD_DONE || sd_poll_due(&pacer, steps)) {
-        PyGILState_STATE gil = PyGILState_Ensure();
-        if (status == SD_OUT_OF_MEMORY) {
-            PyErr_NoMemory();
-        }
-        stopped = PyErr_Occurred() || PyErr_CheckSignals() < 0;
-        PyGILState_Release(gil);
+    PyGILState_STATE gil = PyGILState_Ensure();
+    if (status == SD_OUT_OF_MEMORY) {
+        PyErr_NoMemory();
     }
-    return stopped;
+    this_thread.stopped = PyErr_Occurred() || PyErr_CheckSignals() < 0;
+    PyGILState_Release(gil);
+}
+
+static bool keep_going(void *context, int64_t work)
+{
+    sd_math_state *callers_math = context;
+    if (!this_thread.stopped && sd_poll_due(&this_thread.pacer, work)) {
+        sd_leave_strict_math(*callers_math);
+        look_for_exception(SD_DONE);
+        *callers_math = sd_enter_strict_math();
+    }
+    return !this_thread.stopped;
+}
+
+// ---- Steps ----
+
+static bool has_components(sd_argument argument)
+{
+    return argument == SD_CURRENT || argument == SD_TARGET || argument == SD_VELOCITY ||
+           argument == SD_PREVIOUS_TARGET;
 }
 
 static sd_steps describe(const recipe *r, char **data, const npy_intp *sizes,
-                         const npy_intp *strides, npy_intp first)
+                         const npy_intp *strides)
 {
-    const int inputs = input_count(r->form);
-    sd_steps steps = {.smoother = r->smoother, .angle = r->form == ANGLE, .components = 1};
+    sd_steps steps = {.smoother = r->smoother, .space = {r->kind, 1}, .count = sizes[0]};
+    const bool vectors = !sd_is_scalar(steps.space);
+    const int inputs = r->input_count;
+    const npy_intp *component_strides = strides + inputs + 2; // in the order of the signature
     for (int i = 0; i < inputs + 2; i++) {
-        sd_array *array = i < inputs    ? &steps.arguments[i]
+        sd_array *array = i < inputs    ? &steps.arguments[r->inputs[i]]
                           : i == inputs ? &steps.position
                                         : &steps.velocity;
-        *array = (sd_array){data[i] + (first * strides[i]), strides[i], 0};
+        *array = (sd_array){.data = data[i], .stride = strides[i]};
+        if (vectors && (i >= inputs || has_components(r->inputs[i]))) {
+            array->component_stride = *component_strides++;
+        }
     }
-    if (r->form == VECTOR) {
-        const npy_intp *inner = strides + inputs + 2; // in the order of the signature
-        steps.components = sizes[1];
-        steps.arguments[SD_CURRENT].inner_stride = inner[0];
-        steps.arguments[SD_TARGET].inner_stride = inner[1];
-        steps.arguments[SD_VELOCITY].inner_stride = inner[2];
-        steps.arguments[SD_PREVIOUS_TARGET].inner_stride = inner[3];
-        steps.position.inner_stride = inner[4];
-        steps.velocity.inner_stride = inner[5];
-    }
-    steps.count = Py_MIN(sizes[0] - first, 1 << 17);
+    steps.space.components = vectors ? sizes[1] : 1;
     return steps;
 }
 
 static void run_steps(char **data, const npy_intp *sizes, const npy_intp *strides, void *context)
 {
-    const recipe *r = context;
-    const sd_kernels *kernels = sd_kernels_for(r->precision);
-    sd_steps steps = {.count = 0};
-    sd_status status = SD_DONE;
-    for (npy_intp first = 0;
-         !should_stop(status, steps.count * steps.components) && first < sizes[0];
-         first += steps.count) {
-        steps = describe(r, data, sizes, strides, first);
-        sd_math_state before = sd_enter_strict_math();
-        if (r->form == VECTOR) {
-            status = kernels->step_vectors(&steps);
-        } else {
-            kernels->step(&steps);
-        }
-        sd_leave_strict_math(before);
+    if (this_thread.stopped) { // by this call, or by an earlier one?
+        look_for_exception(SD_DONE);
     }
+    if (this_thread.stopped) {
+        return;
+    }
+    const recipe *r = context;
+    sd_steps steps = describe(r, data, sizes, strides);
+    sd_math_state callers_math = sd_enter_strict_math();
+    steps.host = (sd_host){.context = &callers_math, .keep_going = keep_going};
+    const sd_status status = sd_kernels_for(r->precision)->step(&steps);
+    sd_leave_strict_math(callers_math);
+    if (status == SD_OUT_OF_MEMORY) {
+        look_for_exception(status);
+    }
+}
+
+static void write_recipe(recipe *r, sd_smoother smoother, sd_precision precision,
+                         sd_space_kind kind)
+{
+    *r = (recipe){smoother, precision, kind, .loop = run_steps, .itself = r};
+    for (int argument = 0; argument < SD_ARGUMENT_COUNT; argument++) {
+        if (argument != SD_PERIOD || kind == SD_ANGLE) {
+            r->inputs[r->input_count++] = argument;
+        }
+    }
+    memset(r->types, sd_type_number(precision), sizeof r->types);
 }
 
 PyObject *sd_make_ufunc(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-#define HAS_VECTORS(step, prepare, vector_form, traits) ((traits) & SD_VECTORS) != 0,
-    static const bool has_vectors[] = {SD_SMOOTHERS(HAS_VECTORS)};
-    static const char *const names[] = {"smooth_damp", "smooth_damp_angle", "smooth_damp_vector"};
-    static recipe recipes[SD_SMOOTHER_COUNT][SD_PRECISION_COUNT][FORM_COUNT];
+    static const struct {
+        const char *name, *signature;
+    } forms[SD_SPACE_KIND_COUNT] = {
+        [SD_LINE] = {"smooth_damp", NULL},
+        [SD_ANGLE] = {"smooth_damp_angle", NULL},
+        [SD_VECTOR] = {"smooth_damp_vector", "(n),(n),(n),(),(),(),(n)->(n),(n)"},
+    };
+    static recipe recipes[SD_SMOOTHER_COUNT][SD_PRECISION_COUNT][SD_SPACE_KIND_COUNT];
 
-    int smoother = 0, precision = 0, shape = 0;
-    if (!PyArg_ParseTuple(arguments, "iii", &smoother, &precision, &shape) ||
-        !sd_check_index("smoother", smoother, SD_SMOOTHER_COUNT) ||
+    int smoother = 0, precision = 0, kind = 0;
+    if (!PyArg_ParseTuple(arguments, "iii", &smoother, &precision, &kind) ||
         !sd_check_index("precision", precision, SD_PRECISION_COUNT) ||
-        !sd_check_index("form", shape, has_vectors[smoother] ? FORM_COUNT : VECTOR)) {
+        !sd_check_smoother(smoother, kind)) {
         return NULL;
     }
-    recipe *r = &recipes[smoother][precision][shape];
+    recipe *r = &recipes[smoother][precision][kind];
     if (!r->loop) {
-        *r = (recipe){smoother, precision, shape, run_steps, r, {0}};
-        memset(r->types, sd_type_number(precision), sizeof r->types);
+        write_recipe(r, smoother, precision, kind);
     }
-    const char *signature = shape == VECTOR ? "(n),(n),(n),(),(),(),(n)->(n),(n)" : NULL;
-    return PyUFunc_FromFuncAndDataAndSignature(&r->loop, &r->itself, r->types, 1,
-                                               input_count(shape), 2, PyUFunc_None, names[shape],
-                                               NULL, 0, signature);
+    return PyUFunc_FromFuncAndDataAndSignature(&r->loop, &r->itself, r->types, 1, r->input_count, 2,
+                                               PyUFunc_None, forms[kind].name, NULL, 0,
+                                               forms[kind].signature);
 }

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "metric_table.h"
 #include "smoother_table.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
@@ -22,14 +23,66 @@
 
 typedef enum { SD_FLOAT32, SD_MONO, SD_FLOAT64, SD_PRECISION_COUNT } sd_precision;
 
+// ---- Spaces: what a position is ----
+
+typedef enum { SD_LINE, SD_ANGLE, SD_VECTOR, SD_SPACE_KIND_COUNT } sd_space_kind;
+
+typedef struct {
+    sd_space_kind kind;
+    ptrdiff_t components; // 1 for a line or an angle
+} sd_space;
+
+static inline bool sd_is_scalar(sd_space space)
+{
+    return space.kind == SD_LINE || space.kind == SD_ANGLE;
+}
+
 // ---- Arrays ----
 
 // Elements are floats, or doubles in SD_FLOAT64, and aligned. Strides are in bytes.
 typedef struct {
     char *data;
-    ptrdiff_t stride;       // to the next element, vector or run
-    ptrdiff_t inner_stride; // to a vector's next component, or a run's next frame
+    ptrdiff_t stride; // to the next step or run
+    ptrdiff_t frame_stride, component_stride;
 } sd_array;
+
+// ---- The host: the caller's side of a long call ----
+
+// One step of the user's own smoother.
+typedef struct {
+    int64_t run;   // tells apart the runs under way. A number is used again once its run has ended
+    int64_t frame; // 0 starts a run
+    int64_t continues;    // its position and velocity are not filled in: they are the result of the
+                          // step before it in the batch, rounded to the precision
+    int64_t has_velocity; // the host sets it if it gives a velocity; else that is the move over dt
+    double smooth_time, max_speed, dt;
+    double values[]; // each of sd_user_value, with all its components
+} sd_user_step;
+
+// The host replaces the first two with the step's result.
+typedef enum {
+    SD_USER_POSITION,
+    SD_USER_VELOCITY,
+    SD_USER_TARGET,
+    SD_USER_PREVIOUS_TARGET,
+    SD_USER_VALUE_COUNT
+} sd_user_value;
+
+static inline size_t sd_user_step_size(sd_space space)
+{
+    return sizeof(sd_user_step) + (SD_USER_VALUE_COUNT * sizeof(double) * (size_t)space.components);
+}
+
+// A callback ends the call by returning false. From then on, keep_going must return false too.
+typedef struct {
+    void *context;
+    // `work` is about how many plain steps the time since the last call would have paid for.
+    bool (*keep_going)(void *context, int64_t work);
+    // Gives all the components of a value for each time.
+    bool (*sample)(void *context, const double *times, double *values, int count);
+    // If set, it replaces the smoother. The steps of a run stand together in a batch, in order.
+    bool (*step)(void *context, sd_user_step *batch, ptrdiff_t count);
+} sd_host;
 
 // ---- Single steps ----
 
@@ -48,9 +101,9 @@ typedef enum {
 // Many independent steps. A result may be the same array as an argument.
 typedef struct {
     sd_smoother smoother;
-    bool angle;
+    sd_space space;
+    sd_host host;
     ptrdiff_t count;
-    ptrdiff_t components; // vectors only
     sd_array arguments[SD_ARGUMENT_COUNT];
     sd_array position, velocity;
 } sd_steps;
@@ -79,20 +132,6 @@ typedef enum {
 
 enum { SD_TIMING_NUMBERS = 3, SD_SIGNAL_NUMBERS = 5 };
 
-// One step of the user's own smoother, which is to replace the position and the velocity.
-typedef struct {
-    int64_t frame;
-    double position, velocity, target, previous_target, smooth_time, max_speed, dt;
-} sd_custom_step;
-
-// The caller's side of a long call. A callback ends the call by returning false.
-typedef struct {
-    void *context;
-    bool (*keep_going)(void *context, int64_t frames_since_last_call);
-    bool (*sample)(void *context, const double *times, double *values, int count);
-    void (*step)(void *context, sd_custom_step *step); // if set, it replaces the smoother
-} sd_host;
-
 typedef struct {
     const double *data;
     ptrdiff_t count;
@@ -102,11 +141,11 @@ typedef struct {
 typedef struct {
     sd_smoother smoother;
     sd_targeting targeting;
-    bool angle;
+    sd_space space;
     sd_timing timing;
     sd_signal signal;
     sd_series recorded_dt;
-    sd_series sample_times, sample_values; // times rise from 0
+    sd_series sample_times, sample_values; // times rise from 0; values have all components
     sd_host host;
 } sd_scenario;
 
@@ -121,13 +160,32 @@ typedef struct {
 
 // The other half: the object that follows, and where it starts.
 typedef struct {
-    double position, velocity;
-    double target; // the first previous target, unless a signal gives the target
     double smooth_time, max_speed, speed, period;
     int64_t offset;
+    double start[]; // each of sd_start_value, with all its components
 } sd_follower;
 
-// One run, frame by frame. Columns have the element type of sd_array unless it is spelled out.
+typedef enum {
+    SD_START_POSITION,
+    SD_START_VELOCITY,
+    SD_START_TARGET, // the first previous target, unless a signal gives the target
+    SD_START_VALUE_COUNT
+} sd_start_value;
+
+static inline size_t sd_follower_size(sd_space space)
+{
+    return sizeof(sd_follower) + (SD_START_VALUE_COUNT * sizeof(double) * (size_t)space.components);
+}
+
+static inline const sd_follower *sd_follower_at(const sd_follower *first, ptrdiff_t index,
+                                                sd_space space)
+{
+    return (const sd_follower *)((const char *)first + ((size_t)index * sd_follower_size(space)));
+}
+
+// One run, frame by frame, in columns that start as zeros. Columns have the element type of
+// sd_array unless it is spelled out. Each but time, dt and guard holds all the components of one
+// frame, and then of the next.
 typedef struct {
     ptrdiff_t frames;
     double *time;                       // frames + 1: the start, then after each frame
@@ -144,38 +202,29 @@ typedef struct {
     sd_array position, velocity;
 } sd_paths;
 
-typedef enum {
-    SD_OVERSHOOT_UP,
-    SD_OVERSHOOT_DOWN,
-    SD_STOP_COUNT,
-    SD_PEAK_SPEED,
-    SD_FINAL_POSITION,
-    SD_PEAK_SCREEN_SPEED,
-    SD_FINAL_GAP,
-    SD_MAX_GAP,
-    SD_RMS_GAP,
-    SD_SETTLE_TIME,
-    SD_JITTER,
-    SD_METRIC_COUNT
-} sd_metric;
-
 // Every schedule with every follower. A run's metrics go to the sum of their two offsets.
 typedef struct {
     const sd_schedule *schedules;
     const sd_follower *followers;
     ptrdiff_t schedule_count, follower_count;
     double tolerance;
-    void *metrics[SD_METRIC_COUNT]; // doubles, but int64 for SD_STOP_COUNT; NULL if not wanted
+    void *metrics[SD_METRIC_COUNT]; // NULL if not wanted
 } sd_grid;
 
 typedef enum { SD_DONE, SD_STOPPED_BY_HOST, SD_OUT_OF_MEMORY } sd_status;
+
+// ---- Parts of the metrics, for a motion that the core did not play ----
+
+// metrics/definitions.h defines each, and gives the order of its arguments.
+double sd_overshoot(const double arguments[3]); // negative if downward
+double sd_kink(const double arguments[4]);
+double sd_zigzag(const double arguments[2]);
 
 // ---- Back ends ----
 
 // The core as compiled for one instruction set and one precision.
 typedef struct {
-    void (*step)(const sd_steps *);
-    sd_status (*step_vectors)(const sd_steps *);
+    sd_status (*step)(const sd_steps *);
     sd_status (*follow)(const sd_scenario *, const sd_paths *);
     sd_status (*trace)(const sd_scenario *, const sd_schedule *, const sd_follower *,
                        const sd_trace *);

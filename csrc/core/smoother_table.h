@@ -1,31 +1,39 @@
-// The one table of smoothers. Each row names functions defined in kernels/.
+// The one table of smoothers, which Python reads too. smoothers/step.h says what a row names.
 #ifndef SD_SMOOTHER_TABLE_H
 #define SD_SMOOTHER_TABLE_H
 
 enum {
-    SD_LIMIT = 1,    // it has a maximum speed
-    SD_PREVIOUS = 2, // it needs the previous target
-    SD_VECTORS = 4   // it has a vector form
+    SD_LIMIT = 1,    // it takes a maximum speed
+    SD_PREVIOUS = 2, // it takes the previous target
+    SD_MOMENTUM = 4, // its velocity carries over from frame to frame
+    SD_VECTORS = 8,  // it has a vector form
 };
 
 // clang-format off
-#define SD_SMOOTHERS(ROW)                                                                          \
-    /*  step                prepare              vector form          traits */                    \
-    ROW(book,               prepare_gems,        NULL,                0)                           \
-    ROW(gems,               prepare_gems,        NULL,                SD_LIMIT)                    \
-    ROW(unity,              prepare_unity,       unity_vectors,       SD_LIMIT | SD_VECTORS)       \
-    ROW(unity_6_3,          prepare_unity,       unity_vectors,       SD_LIMIT | SD_VECTORS)       \
-    ROW(zero_check,         prepare_gems,        NULL,                SD_LIMIT)                    \
-    ROW(moving_target_snap, prepare_gems,        NULL,                SD_LIMIT | SD_PREVIOUS)      \
-    ROW(moving_target,      prepare_unity,       NULL,                SD_LIMIT | SD_PREVIOUS)      \
-    ROW(moving_target_gems, prepare_gems,        NULL,                SD_LIMIT | SD_PREVIOUS)      \
-    ROW(lerp,               prepare_lerp,        lerp_vectors,        SD_VECTORS)                  \
-    ROW(exponential,        prepare_exponential, exponential_vectors, SD_VECTORS)                  \
-    ROW(exact,              prepare_exact,       exact_vectors,       SD_LIMIT | SD_PREVIOUS |     \
-                                                                      SD_VECTORS)
+#define SD_SMOOTHERS(ROW) \
+    /*  step                family       vector form          traits */ \
+    ROW(book,               gems,        no_vectors,          SD_MOMENTUM) \
+    ROW(gems,               gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT) \
+    ROW(unity,              unity,       unity_vectors,       SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
+    ROW(unity_6_3,          unity,       unity_vectors,       SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
+    ROW(zero_check,         gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT) \
+    ROW(moving_target_snap, gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
+    ROW(moving_target,      unity,       no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
+    ROW(moving_target_gems, gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
+    ROW(lerp,               lerp,        lerp_vectors,        SD_VECTORS) \
+    ROW(exponential,        exponential, exponential_vectors, SD_VECTORS) \
+    ROW(exact,              exact,       exact_vectors,       SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS | \
+                                                              SD_VECTORS)
 // clang-format on
 
-#define SD_ENUMERATOR(step, prepare, vector_form, traits) SD_SMOOTHER_##step,
-typedef enum { SD_SMOOTHERS(SD_ENUMERATOR) SD_SMOOTHER_COUNT } sd_smoother;
+#define SD_SMOOTHER_NUMBER(name, family, vector_form, traits) SD_SMOOTHER_##name,
+typedef enum { SD_SMOOTHERS(SD_SMOOTHER_NUMBER) SD_SMOOTHER_COUNT } sd_smoother;
+
+static inline int sd_smoother_traits(sd_smoother smoother)
+{
+#define SD_SMOOTHER_TRAITS(name, family, vector_form, traits) traits,
+    static const int table[] = {SD_SMOOTHERS(SD_SMOOTHER_TRAITS)};
+    return table[smoother];
+}
 
 #endif

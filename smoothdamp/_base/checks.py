@@ -90,13 +90,14 @@ def real_array(name: str, value: object) -> NDArray[Any]:
         raise ValueError(f"{wanted}, but the rows of {show(value)} differ in length") from None
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{wanted}, not {show(value)}")
+    rows = value if isinstance(value, list | tuple) and array.ndim > 1 else [value]
+    if any(map(np.ma.is_masked, rows)):  # asarray would use what the mask hides
+        raise ValueError(f"{name} has masked values: remove or fill them")
     return array
 
 
 def series(name: str, value: object, bounds: Bounds = FINITE) -> NDArray[np.float64]:
     """A read-only copy of a flat sequence of one or more numbers."""
-    if np.ma.is_masked(value):  # type: ignore[no-untyped-call, unused-ignore]
-        raise ValueError(f"{name} has masked values: remove or fill them")
     array = real_array(name, value).astype(np.float64, order="C")
     if array.ndim != 1 or array.size == 0:
         raise ValueError(f"{name} must be a flat list of one or more numbers, not {show(value)}")

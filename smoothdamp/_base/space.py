@@ -2,16 +2,29 @@
 
 from typing import NamedTuple
 
+from .. import _core
+
+_KINDS = {_core.LINE: "line", _core.ANGLE: "angle", _core.VECTOR: "vector"}
+
 
 class Space(NamedTuple):
-    """The core has each kind's difference and length, in spaces/space.h."""
+    """The core's sd_space. csrc/core/spaces/ has each kind's difference and length."""
 
-    kind: str
+    code: int
     components: int = 1
 
     @property
-    def is_scalar(self) -> bool:
-        return self.kind in ("line", "angle")
+    def kind(self) -> str:
+        return _KINDS[self.code]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """That of one position."""
+        return () if self.code in (_core.LINE, _core.ANGLE) else (self.components,)
 
 
-LINE, ANGLE = Space("line"), Space("angle")
+LINE, ANGLE = Space(_core.LINE), Space(_core.ANGLE)
+
+
+def vector_space(components: int) -> Space:
+    return Space(_core.VECTOR, components)

@@ -1,12 +1,14 @@
 """The forms in which the core takes runs. They mirror the structs of csrc/core/smoothdamp.h."""
 
+import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .space import LINE, Space
 
 Doubles = NDArray[np.float64]
 
@@ -21,19 +23,21 @@ SCHEDULE = np.dtype(
     align=True,
 )
 
-FOLLOWER = np.dtype(
-    [
-        ("position", np.float64),
-        ("velocity", np.float64),
-        ("target", np.float64),
-        ("smooth_time", np.float64),
-        ("max_speed", np.float64),
-        ("speed", np.float64),
-        ("period", np.float64),
-        ("offset", np.int64),
-    ],
-    align=True,
-)
+
+@functools.cache
+def follower_dtype(space: Space) -> np.dtype[np.void]:
+    numbers = [(name, np.float64) for name in ("smooth_time", "max_speed", "speed", "period")]
+    start = [(name, np.float64, space.shape) for name in ("position", "velocity", "target")]
+    return np.dtype([*numbers, ("offset", np.int64), *start])
+
+
+def user_step_dtype(space: Space) -> np.dtype[np.void]:
+    """For `np.frombuffer` on what `Scenario.batch_step` is given."""
+    counts = [(name, np.int64) for name in ("run", "frame", "continues", "has_velocity")]
+    numbers = [(name, np.float64) for name in ("smooth_time", "max_speed", "dt")]
+    names = ("position", "velocity", "target", "previous_target")
+    return np.dtype([*counts, *numbers, *((name, np.float64, space.shape) for name in names)])
+
 
 NO_SERIES: Doubles = np.empty(0)
 
@@ -41,14 +45,17 @@ NO_SERIES: Doubles = np.empty(0)
 class Scenario(NamedTuple):
     """What all the runs of one call to the core have in common."""
 
-    smoother: int = 0
+    space: Space = LINE
     precision: int = _core.FLOAT64
+    smoother: int = 0
     targeting: int = _core.GIVEN
-    angle: bool = False
     timing: int = _core.STEADY
     signal: int = _core.CONSTANT
     recorded_dt: Doubles = NO_SERIES
     sample_times: Doubles = NO_SERIES
     sample_values: Doubles = NO_SERIES
     function: Callable[[Doubles], Doubles] | None = None
-    custom_smoother: Callable[..., tuple[float, float]] | int | None = None
+    # One of these may replace the smoother; csrc/binding/user_step.c calls them.
+    compiled_step: int | None = None  # an address
+    python_step: Callable[..., tuple[Any, Any]] | None = None
+    batch_step: Callable[[bytearray], None] | None = None  # it writes the results in place

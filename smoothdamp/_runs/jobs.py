@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.precisions import PRECISIONS
 from .._base.space import ANGLE, LINE
-from .._base.structs import FOLLOWER, SCHEDULE, Doubles, Scenario
+from .._base.structs import SCHEDULE, Doubles, Scenario, follower_dtype
 from .._base.values import Recording, Value
 from .._grid.arguments import Setting
 from .._grid.workers import Positions, Results
@@ -167,7 +167,7 @@ class Job:
         if offsets:
             elsewhere = set(offsets) - {*_SCHEDULE_SETTINGS, *_FOLLOWER_SETTINGS}
             columns["offset"] += sum(offsets[name][0] for name in elsewhere)
-        return _table(FOLLOWER, columns).ravel()
+        return _table(follower_dtype(LINE), columns).ravel()
 
     def _spread(self, table: tuple[str, ...], offsets: Offsets | None) -> dict[str, NDArray[Any]]:
         """The columns of these settings, each along an axis of its own."""

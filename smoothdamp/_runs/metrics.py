@@ -1,9 +1,11 @@
-"""The metrics of a sweep. The core computes them; docs/sweeps.md defines them."""
+"""The metrics of a sweep. The core lists and computes them; docs/sweeps.md defines them."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+from .. import _core
 from .._base import checks
 from .._grid.arguments import is_list
 
@@ -14,21 +16,11 @@ class Metric(NamedTuple):
     dtype: type[np.number[Any]] = np.float64
 
 
-# In the order of the core's sd_metric.
 METRICS = {
-    "overshoot_up": Metric("overshoot upward", "units"),
-    "overshoot_down": Metric("overshoot downward", "units"),
-    "stop_count": Metric("dead stops", "count", np.int64),
-    "peak_speed": Metric("peak speed", "units/s"),
-    "final_position": Metric("final position", "units"),
-    "peak_screen_speed": Metric("peak speed on screen", "units/s"),
-    "final_gap": Metric("final gap", "units"),
-    "max_gap": Metric("largest gap", "units"),
-    "rms_gap": Metric("root mean square gap", "units"),
-    "settle_time": Metric("settle time", "s"),
-    "jitter": Metric("jitter of the gap", "units"),
+    name: Metric(long_name, units, np.int64 if traits & _core.COUNT else np.float64)
+    for name, long_name, units, traits in _core.metrics()
 }
-DEFAULT_METRICS = tuple(METRICS)[:5]
+DEFAULT_METRICS = tuple(name for name, *_, traits in _core.metrics() if traits & _core.DEFAULT)
 
 
 def read_metrics(metrics: Any) -> tuple[str, ...]:
@@ -38,3 +30,8 @@ def read_metrics(metrics: Any) -> tuple[str, ...]:
     if len(asked) == 0:
         raise ValueError("metrics is an empty list: it needs at least one entry")
     return tuple(dict.fromkeys(checks.choice("metrics", name, METRICS) for name in asked))
+
+
+def overshoots(start: ArrayLike, target: ArrayLike, end: ArrayLike) -> NDArray[np.float64]:
+    """How far each step ends outside the span from its start to its target; negative if below."""
+    return np.asarray(_core.overshoot(start, target, end))

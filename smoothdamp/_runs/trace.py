@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .._base import checks
 from .._base.values import name_of
+from .metrics import overshoots
 from .source import changed, words_for
 
 if TYPE_CHECKING:
@@ -123,9 +124,10 @@ class Trace:
     @np.errstate(all="ignore")
     def _overshoots(self) -> Floats:
         """How far each step ends outside the span from position to target; negative is downward."""
-        moved, past = self.end_position - self.position, -self.gap
-        outside: Floats = np.clip(0, np.minimum(moved, past), np.maximum(moved, past))
-        return outside
+        moved = self.end_position - self.position
+        if period := self.settings["period"]:  # a user's smoother may wrap its angle
+            moved = moved - period * np.round((moved - (self.distance - self.gap)) / period)
+        return overshoots(0, moved.astype(np.float64) + self.gap, moved)
 
     def _title(self) -> str:
         shown = {"dt": self.settings["dt"]} | changed(self.settings)
@@ -133,8 +135,8 @@ class Trace:
         return ", ".join([name_of(self.settings["smoother"]), *words])
 
     def __repr__(self) -> str:
-        overshoots = self._overshoots()
-        up, down = (np.clip(sign * overshoots, 0, None).sum(dtype=float) for sign in (1, -1))
+        outside = self._overshoots()
+        up, down = (np.clip(sign * outside, 0, None).sum(dtype=float) for sign in (1, -1))
         stops = ", ".join(map(str, self.stops[:8])) or "none"
         lines = {
             "frames": f"{len(self):,} in {self.end_time[-1]:.4g} s",

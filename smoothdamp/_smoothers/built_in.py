@@ -21,20 +21,16 @@ class BuiltIn(Smoother):
         self._code = code
         self.limited = bool(traits & _core.LIMIT)
         self.uses_previous = bool(traits & _core.PREVIOUS)
-        self.has_momentum = name not in ("lerp", "exponential")
+        self.has_momentum = bool(traits & _core.MOMENTUM)
         self.spaces += ("vector",) if traits & _core.VECTORS else ()
 
     def scenario(
         self, space: Space, precision: Precision, *, many_runs: bool
     ) -> contextlib.nullcontext[Scenario]:
-        return contextlib.nullcontext(
-            Scenario(self._code, precision.code, angle=space.kind == "angle")
-        )
+        return contextlib.nullcontext(Scenario(space, precision.code, self._code))
 
     def ufunc(self, space: Space, precision: Precision) -> np.ufunc:
-        return _make_ufunc(
-            self._code, precision.code, ("line", "angle", "vector").index(space.kind)
-        )
+        return _make_ufunc(self._code, precision.code, space.code)
 
     def check_space(self, space: Space) -> None:
         if space.kind not in self.spaces:

@@ -36,11 +36,7 @@ class Compiled(Smoother):
     def scenario(
         self, space: Space, precision: Precision, *, many_runs: bool
     ) -> contextlib.nullcontext[Scenario]:
-        return contextlib.nullcontext(
-            Scenario(
-                precision=precision.code, angle=space.kind == "angle", custom_smoother=self._address
-            )
-        )
+        return contextlib.nullcontext(Scenario(space, precision.code, compiled_step=self._address))
 
     def check_executor(self) -> None:
         raise TypeError(

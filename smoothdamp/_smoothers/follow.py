@@ -4,13 +4,13 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .. import _core
 from .._base import checks
 from .._base.precisions import find_precision
-from .._base.space import ANGLE, LINE
-from .._base.structs import FOLLOWER
+from .._base.space import ANGLE, LINE, Space
+from .._base.structs import follower_dtype
 from .resolve import resolve
 from .smoother import AnySmoother
 from .step import Step
@@ -59,57 +59,78 @@ def follow(
 
 @np.errstate(all="ignore")
 def play_paths(
-    smoother: AnySmoother, precision: str, frames: dict[str, Any], runs: dict[str, Any]
+    smoother: AnySmoother,
+    precision: str,
+    frames: dict[str, Any],
+    runs: dict[str, Any],
+    space: Space = LINE,
 ) -> Step:
-    """`frames` has the target and dt. `runs` has fields of FOLLOWER, which start on the target."""
+    """`frames` has the target and dt. `runs` has fields of a follower, which starts on the target.
+
+    In a space with components, they are the last axis of each target, position and velocity.
+    """
+    space, smoother = ANGLE if "period" in runs else space, resolve(smoother)
+    smoother.check_space(space)
     arithmetic = find_precision(precision)
-    per_frame, per_run = _arrays(arithmetic.dtype, **frames), _arrays(arithmetic.dtype, **runs)
+    per_frame, per_run = (_arrays(given, arithmetic.dtype, space) for given in (frames, runs))
     shape = _result_shape(per_frame, per_run)
-    result = Step(np.empty(shape, arithmetic.dtype), np.empty(shape, arithmetic.dtype))
+    result = Step(*(np.empty((*shape, *space.shape), arithmetic.dtype) for _ in Step._fields))
     if result.position.size == 0:
         return result
 
     paths = [
-        np.broadcast_to(array, shape).reshape(-1, shape[-1]) for array in per_frame.values()
-    ] + [array.reshape(-1, shape[-1]) for array in result]
-    columns = {
-        name: np.broadcast_to(array, shape[:-1]).reshape(-1) for name, array in per_run.items()
+        _spread(array, shape).reshape(-1, shape[-1], array.shape[-1])
+        for array in per_frame.values()
+    ]
+    paths += [array.reshape(-1, shape[-1], space.components) for array in result]
+    columns = dict.fromkeys(("position", "target"), paths[0][:, 0]) | {
+        name: _spread(array, shape[:-1]).reshape(-1, array.shape[-1])
+        for name, array in per_run.items()
     }
-    columns = dict.fromkeys(("position", "target"), paths[0][:, 0]) | columns
-
-    space, many_runs = ANGLE if "period" in runs else LINE, len(paths[0]) > 1
-    with resolve(smoother).scenario(space, arithmetic, many_runs=many_runs) as scenario:
+    with smoother.scenario(space, arithmetic, many_runs=len(paths[0]) > 1) as scenario:
         for first in range(0, len(paths[0]), _RUNS_AT_ONCE):
             these = slice(first, first + _RUNS_AT_ONCE)
-            followers = np.zeros(len(paths[0][these]), FOLLOWER)
+            followers = np.zeros(len(paths[0][these]), follower_dtype(space))
             for name, column in columns.items():
-                followers[name] = column[these]
+                followers[name] = column[these].reshape(followers[name].shape)
             _core.follow(scenario, followers, *(path[these] for path in paths))
     return result
 
 
-def _arrays(dtype: type[np.floating[Any]], **arguments: ArrayLike) -> dict[str, NDArray[Any]]:
-    return {
-        name: np.require(checks.real_array(name, value), dtype, "A")
-        for name, value in arguments.items()
-    }
+def _arrays(given: dict[str, Any], dtype: DTypeLike, space: Space) -> dict[str, NDArray[Any]]:
+    """Each with a last axis of components, which for a plain number has one."""
+    arrays = {}
+    for name, value in given.items():
+        array = np.require(checks.real_array(name, value), dtype, "A")
+        if not space.shape or name not in ("target", "position", "velocity"):
+            arrays[name] = array[..., np.newaxis]
+        elif array.shape[-1:] in ((), (1,), space.shape):
+            arrays[name] = np.broadcast_to(array, (*array.shape[:-1], space.components))
+        else:
+            raise ValueError(
+                f"{name} must have a last axis of {space.components} components, "
+                f"not the shape {array.shape}"
+            )
+    return arrays
+
+
+def _spread(array: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    return np.broadcast_to(array, (*shape, array.shape[-1]))
 
 
 def _result_shape(
     per_frame: dict[str, NDArray[Any]], per_run: dict[str, NDArray[Any]]
 ) -> tuple[int, ...]:
-    if not any(array.ndim for array in per_frame.values()):
+    """That of the runs and frames."""
+    frames = {name: array.shape[:-1] for name, array in per_frame.items()}
+    runs = {name: array.shape[:-1] for name, array in per_run.items()}
+    if not any(frames.values()):
         raise ValueError("target or dt must have a last axis of frames; both are scalars")
     try:
-        shape = np.broadcast_shapes(
-            *(array.shape for array in per_frame.values()),
-            *((*array.shape, 1) for array in per_run.values()),
-        )
+        return np.broadcast_shapes(*frames.values(), *((*shape, 1) for shape in runs.values()))
     except ValueError:
-        arrays = (per_frame | per_run).items()
-        listed = ", ".join(f"{name} {array.shape}" for name, array in arrays if array.ndim)
+        listed = ", ".join(f"{name} {shape}" for name, shape in (frames | runs).items() if shape)
         raise ValueError(
             f"these shapes do not broadcast together: {listed} "
             "(only target and dt have a last axis of frames)"
         ) from None
-    return shape

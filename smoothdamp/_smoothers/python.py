@@ -1,9 +1,9 @@
-"""The user's own smoother, written in Python."""
+"""The user's own smoother in Python: a function, or a class with an object for each run."""
 
 import contextlib
-import inspect
-import operator
-from collections.abc import Callable
+import functools
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,92 +12,143 @@ from .._base import checks
 from .._base.precisions import Precision
 from .._base.space import Space
 from .._base.structs import Scenario
+from .signature import ARGUMENTS, Signature
 from .smoother import Smoother
 
-# As the core passes them.
-ARGUMENTS = ("current", "target", "velocity", "smooth_time", "max_speed", "dt", "previous_target")
+State = tuple[Any, Any]  # a position, and a velocity or None
+_Call = tuple[int, Sequence[Any], State]  # a frame, its arguments and its result
 _NUMBERS = frozenset({float, int, np.float32, np.float64})
+_FOR_INIT = ("position", "velocity", "smooth_time", "max_speed")
 
 
-class Function(Smoother):
+class _InPython(Smoother):
     calls_python = True
+    spaces = ("line", "angle", "vector")
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Callable[..., Any], takes: list[str]) -> None:
         super().__init__(source)
-        self._function = source
-        self.uses_previous = any("previous_target" in way for way in _calling_order(source))
+        self._callable, self._takes = source, takes
+        if "target" not in takes:
+            raise TypeError(f"smoother {self.name!r} must take the target, in a parameter `target`")
+        self.limited = "max_speed" in takes
+        self.uses_previous = "previous_target" in takes
+        self.has_smooth_time = "smooth_time" in takes
 
+    def _explain(self, error: BaseException, frame: int, values: Sequence[Any]) -> BaseException:
+        if isinstance(error, SystemExit):  # which would end the caller's program in silence
+            error = RuntimeError(f"smoother {self.name!r} called sys.exit({error.code!r})")
+        given = zip(ARGUMENTS, values, strict=True)
+        listed = ", ".join(f"{name}={value!s}" for name, value in given if name in self._takes)
+        error.add_note(f"The smoother was called in frame {frame} with {listed}")
+        return error
+
+
+class Function(_InPython):
+    def __init__(self, source: Callable[..., Any]) -> None:
+        self._signature = Signature(source, ARGUMENTS)
+        super().__init__(source, self._signature.takes)
+        self.has_momentum = "velocity" in self._takes
+
+    @contextlib.contextmanager
     def scenario(
         self, space: Space, precision: Precision, *, many_runs: bool
-    ) -> contextlib.nullcontext[Scenario]:
-        return contextlib.nullcontext(
-            Scenario(
-                precision=precision.code,
-                angle=space.kind == "angle",
-                custom_smoother=_adapt(self._function),
+    ) -> Iterator[Scenario]:
+        call, function, needs_velocity = self._signature.call, self._callable, self.has_momentum
+        remembered: dict[int, _Call] = {}  # frames 0, 1, 3, 7... and the last, of one run
+
+        def step(run: int, frame: int, *values: Any) -> State:
+            remember = many_runs and run == 0
+            # A function may write to its arrays.
+            before = [value.copy() for value in values] if remember and space.shape else values
+            try:
+                state = _state(call(function, values), space, needs_velocity)
+            except (Exception, SystemExit) as error:
+                raise self._explain(error, frame, values)  # noqa: B904
+            if remember:
+                remembered[frame.bit_length()] = frame, before, state
+            return state
+
+        yield Scenario(space, precision.code, python_step=step)
+        if _keeps_state(step, list(remembered.values())):
+            warnings.warn(
+                f"smoother {self.name!r} gave different results for the same arguments. If it keeps "
+                "state between calls, all runs share that state and their numbers are wrong: write "
+                "it as a class with a step method, which gets an object for each run",
+                stacklevel=1,
             )
-        )
 
 
-def _calling_order(function: Callable[..., Any]) -> tuple[list[str], list[str]]:
-    """Which of ARGUMENTS go by position, and which by keyword."""
-    positional = list(ARGUMENTS[:-1])
+def _keeps_state(step: Callable[..., State], calls: list[_Call]) -> bool:
+    """Repeats a few calls out of turn, unless the results never changed at all."""
+    if all(_same(state, calls[0][2]) for _, _, state in calls):
+        return False
+    return not all(_same(step(-1, frame, *values), state) for frame, values, state in reversed(calls))
+
+
+class Class(_InPython):
+    def __init__(self, source: Callable[..., Any]) -> None:
+        method = getattr(class_of(source), "step", None)
+        if not callable(method):
+            raise TypeError(
+                f"a smoother class needs a method step(self, target, dt): {source} lacks it"
+            )
+        self._init = Signature(source, _FOR_INIT)
+        self._step = Signature(method, ARGUMENTS, skip=1)
+        super().__init__(source, self._init.takes + self._step.takes)
+
+    @contextlib.contextmanager
+    def scenario(
+        self, space: Space, precision: Precision, *, many_runs: bool
+    ) -> Iterator[Scenario]:
+        methods: dict[int, Callable[..., Any]] = {}  # of the object of each run under way
+
+        def step(run: int, frame: int, *values: Any) -> State:
+            try:
+                if frame == 0:
+                    start = [value.copy() for value in (values[0], *values[2:5])]
+                    methods[run] = self._init.call(self._callable, start).step
+                return _state(self._step.call(methods[run], values), space, needs_velocity=False)
+            except (Exception, SystemExit) as error:
+                raise self._explain(error, frame, values)  # noqa: B904
+
+        yield Scenario(space, precision.code, python_step=step)
+
+
+def class_of(source: object) -> type | None:
+    """The class that this is, or that it is a partial of."""
+    inner = source.func if isinstance(source, functools.partial) else source
+    return inner if isinstance(inner, type) else None
+
+
+def _state(result: Any, space: Space, needs_velocity: bool) -> State:
+    """What a step returned, as the core takes it. Without a velocity, the core derives one."""
+    is_pair = type(result) is tuple and len(result) == 2
+    if is_pair and _NUMBERS.issuperset(map(type, result)) and not space.shape:
+        return result[0], result[1]
+    if not needs_velocity and (position := _value(result, space.shape)) is not None:
+        return position, None
+    is_sequence = isinstance(result, tuple | list) or np.ndim(result) > 0
+    items = [_value(item, space.shape) for item in result] if is_sequence else []
+    if len(items) != 2 or any(item is None for item in items):
+        kind = f"array{'s' * needs_velocity} of {space.components} numbers" if space.shape else ""
+        wanted = f"two {kind or 'numbers'}, (position, velocity)"
+        wanted = wanted if needs_velocity else f"the new position, as one {kind or 'number'}"
+        raise TypeError(f"a smoother must return {wanted}, not {checks.show(result)}")
+    return items[0], items[1]
+
+
+def _value(item: Any, shape: tuple[int, ...]) -> Any:
+    """A number, or a new array of this shape; None for anything else."""
+    if not shape:
+        return item if type(item) in _NUMBERS or checks.is_number(checks.unboxed(item)) else None
     try:
-        signature = inspect.signature(function)
-    except ValueError:  # some built-in functions do not tell
-        return positional, []
-    parameters = signature.parameters
-    keywords = [
-        name
-        for name in ARGUMENTS
-        if name in parameters and parameters[name].kind is inspect.Parameter.KEYWORD_ONLY
-    ]
-    # A parameter with one of our names gets that argument, wherever it stands: ports often move
-    # dt ahead of max_speed, to give that a default. The others get the rest, in order.
-    positional = [name for name in positional if name not in parameters]
-    for place, name in enumerate(parameters):
-        if name not in ARGUMENTS or name in keywords:
-            continue
-        if place <= len(positional):
-            positional.insert(place, name)
-        else:
-            keywords.append(name)
-    try:
-        signature.bind(*positional, **dict.fromkeys(keywords))
-    except TypeError:
-        raise TypeError(
-            f"a smoother must take ({', '.join(ARGUMENTS[:-1])}) and may take previous_target, "
-            f"but this one takes ({', '.join(parameters)})"
-        ) from None
-    return positional, keywords
+        array = np.asarray(item)
+    except ValueError:
+        return None
+    return array.astype(np.float64) if array.shape == shape and array.dtype.kind in "iuf" else None
 
 
-def _adapt(function: Callable[..., Any]) -> Callable[..., tuple[Any, Any]]:
-    """The function as the core calls it: with the frame's number, and then ARGUMENTS."""
-    positional, keywords = _calling_order(function)
-    places = [ARGUMENTS.index(name) for name in positional]
-    pick = operator.itemgetter(*places) if len(places) > 1 else lambda all: [all[i] for i in places]
-    named = {name: ARGUMENTS.index(name) for name in keywords}
-
-    def step(frame: int, *values: float) -> tuple[Any, Any]:
-        try:
-            if named:
-                return _state(function(*pick(values), **{k: values[i] for k, i in named.items()}))
-            return _state(function(*pick(values)))
-        except Exception as error:
-            given = (f"{name}={values[ARGUMENTS.index(name)]!s}" for name in positional + keywords)
-            error.add_note(f"The smoother was called in frame {frame} with {', '.join(given)}")
-            raise
-
-    return step
-
-
-def _state(result: Any) -> tuple[Any, Any]:
-    if type(result) is tuple and len(result) == 2 and _NUMBERS.issuperset(map(type, result)):
-        return result
-    items = list(result) if isinstance(result, tuple | list) or np.ndim(result) == 1 else []
-    if len(items) != 2 or not all(checks.is_number(checks.unboxed(item)) for item in items):
-        raise TypeError(
-            f"a smoother must return two numbers, (position, velocity), not {checks.show(result)}"
-        )
-    return float(items[0]), float(items[1])
+def _same(one: State, other: State) -> bool:
+    return all(
+        a is b or np.array_equal(a, b, equal_nan=True) for a, b in zip(one, other, strict=True)
+    )

@@ -2,7 +2,7 @@
 
 from .built_in import find_smoother
 from .compiled import Compiled, function_pointer
-from .python import Function
+from .python import Class, Function, class_of
 from .smoother import Smoother
 
 
@@ -10,5 +10,12 @@ def resolve(smoother: object) -> Smoother:
     if isinstance(smoother, Smoother):
         return smoother
     if not callable(smoother):
+        if hasattr(smoother, "step"):
+            raise TypeError(
+                f"smoother must be the class {type(smoother).__name__}, not one of its objects, "
+                "since each run needs its own: functools.partial can set its parameters"
+            )
         return find_smoother(smoother)
-    return Function(smoother) if function_pointer(smoother) is None else Compiled(smoother)
+    if function_pointer(smoother) is not None:
+        return Compiled(smoother)
+    return Class(smoother) if class_of(smoother) else Function(smoother)

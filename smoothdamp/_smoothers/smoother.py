@@ -17,6 +17,7 @@ from .._base.values import name_of
 class Smoother(abc.ABC):
     """`resolve` makes one from what the user passed, which is kept as `source`."""
 
+    has_smooth_time = True  # it takes one
     limited = True  # it takes a maximum speed
     uses_previous = False  # it needs the last frame's target
     has_momentum = True  # its velocity carries over from frame to frame

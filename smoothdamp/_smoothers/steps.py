@@ -2,7 +2,6 @@
 
 import functools
 import math
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -10,23 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._base import checks
 from .._base.precisions import find_precision
-from .._base.space import Space
-from .built_in import find_smoother
+from .._base.space import ANGLE, LINE, Space, vector_space
 from .follow import play_paths
-from .python import ARGUMENTS
 from .resolve import resolve
+from .signature import ARGUMENTS
 from .smoother import AnySmoother, Smoother
 from .step import Step
 
 Out = tuple[NDArray[Any], NDArray[Any]]
 
 
-class _Form(IntEnum):
-    SCALAR = 0
-    ANGLE = 1
-    VECTOR = 2
-
-
+_VECTOR = vector_space(0)  # of as many components as the arguments have
 _ARGUMENTS = (*ARGUMENTS, "period")
 _VECTOR_ARGUMENTS = ("current", "target", "velocity", "previous_target")
 
@@ -74,7 +67,7 @@ def smooth_damp(
         ``(position, velocity)``, in float32 unless the precision is ``"float64"``.
     """
     arguments = [current, target, velocity, smooth_time, max_speed, dt, previous_target]
-    return _step(_Form.SCALAR, smoother, precision, arguments, out)
+    return _step(LINE, smoother, precision, arguments, out)
 
 
 def smooth_damp_angle(
@@ -97,7 +90,7 @@ def smooth_damp_angle(
     not wrapped.
     """
     arguments = [current, target, velocity, smooth_time, max_speed, dt, previous_target, period]
-    return _step(_Form.ANGLE, smoother, precision, arguments, out)
+    return _step(ANGLE, smoother, precision, arguments, out)
 
 
 def smooth_damp_vector(
@@ -108,7 +101,7 @@ def smooth_damp_vector(
     max_speed: ArrayLike = math.inf,
     *,
     dt: ArrayLike,
-    smoother: str = "unity",
+    smoother: AnySmoother = "unity",
     previous_target: ArrayLike | None = None,
     precision: str = "float32",
     out: Out | None = None,
@@ -119,68 +112,73 @@ def smooth_damp_vector(
     components. `smooth_time`, `max_speed` and `dt` broadcast against the axes before it.
     """
     arguments = [current, target, velocity, smooth_time, max_speed, dt, previous_target]
-    return _step(_Form.VECTOR, smoother, precision, arguments, out)
+    return _step(_VECTOR, smoother, precision, arguments, out)
 
 
 @functools.cache
-def _kernel(form: _Form, name: str, precision: str) -> tuple[np.ufunc, Smoother, np.dtype[Any]]:
-    smoother, arithmetic = find_smoother(name), find_precision(precision)
-    space = Space(("line", "angle", "vector")[form])
+def _built_in(space: Space, name: str, precision: str) -> tuple[Smoother, np.dtype[Any], Any]:
+    return _look_up(space, name, precision)
+
+
+def _look_up(space: Space, source: Any, precision: str) -> tuple[Smoother, np.dtype[Any], Any]:
+    """The smoother, the type of its results, and its ufunc if it has one."""
+    smoother, arithmetic = resolve(source), find_precision(precision)
     smoother.check_space(space)
-    return smoother.ufunc(space, arithmetic), smoother, np.dtype(arithmetic.dtype)
+    return smoother, np.dtype(arithmetic.dtype), smoother.ufunc(space, arithmetic)
 
 
 @np.errstate(all="ignore")  # a double beyond float32's range becomes inf, as it does in a cast
-def _step(form: _Form, name: Any, precision: str, arguments: list[Any], out: Out | None) -> Step:
-    if not (isinstance(name, str) and isinstance(precision, str)):
-        name = resolve(name).source
-        if callable(name) and form is not _Form.VECTOR:
-            return _step_custom(form, name, precision, arguments, out)
-        name, precision = find_smoother(name).name, find_precision(precision).name
-    ufunc, smoother, dtype = _kernel(form, name, precision)
+def _step(space: Space, source: Any, precision: str, arguments: list[Any], out: Out | None) -> Step:
+    look_up = _built_in if isinstance(source, str) and isinstance(precision, str) else _look_up
+    smoother, dtype, ufunc = look_up(space, source, precision)
     if arguments[6] is None:
-        arguments[6] = _no_previous_target(name, smoother.uses_previous)
+        if smoother.uses_previous:
+            raise TypeError(
+                f"smoother {smoother.name!r} needs previous_target, the last frame's target"
+            )
+        arguments[6] = 0.0
     if arguments[4] is not math.inf:
         smoother.check_limit(arguments[4])
     if out is not None:
         _check_out(out, dtype)
     try:
-        spread = _spread_components(arguments) if form is _Form.VECTOR else arguments
-        return Step._make(ufunc(*spread, out=out or (None, None), dtype=dtype))
+        spread = _spread_components(arguments) if space is _VECTOR else arguments
+        if ufunc:
+            return Step._make(ufunc(*spread, out=out or (None, None), dtype=dtype))
+        named = {n: checks.real_array(n, a) for n, a in zip(_ARGUMENTS, spread, strict=False)}
+        _check_broadcast(space, named, out)
     except (TypeError, ValueError, OverflowError) as error:
-        raise _explain(error, form, arguments, out) from None
-
-
-def _no_previous_target(smoother: AnySmoother, needed: bool) -> float:
-    if needed:
-        name = getattr(smoother, "__name__", smoother)
-        raise TypeError(f"smoother {name!r} needs previous_target, the last frame's target")
-    return 0.0
-
-
-def _step_custom(
-    form: _Form, smoother: AnySmoother, precision: str, arguments: list[Any], out: Out | None
-) -> Step:
-    """The user's function has no ufunc: each element is a run of one frame."""
-    if arguments[6] is None:
-        arguments[6] = _no_previous_target(smoother, resolve(smoother).uses_previous)
-    if out is not None:
-        _check_out(out, np.dtype(find_precision(precision).dtype))
-    try:
-        named = {n: checks.real_array(n, a) for n, a in zip(_ARGUMENTS, arguments, strict=False)}
-        np.broadcast_shapes(*(array.shape for array in (*named.values(), *(out or ()))))
-    except ValueError as error:
-        raise _explain(error, form, arguments, out) from None
-    per_frame = {name: named.pop(name)[..., np.newaxis] for name in ("target", "dt")}
-    named |= {"position": named.pop("current"), "target": named.pop("previous_target")}
-    step = Step(*(path[..., 0][()] for path in play_paths(smoother, precision, per_frame, named)))
+        raise _explain(error, space, arguments, out) from None
+    step = _one_frame_runs(space, smoother, precision, named)
     if out is None:
         return step
-    try:
-        out[0][...], out[1][...] = step
-    except ValueError as error:
-        raise _explain(error, form, arguments, out) from None
+    out[0][...], out[1][...] = step
     return Step(*out)
+
+
+def _check_broadcast(space: Space, named: dict[str, NDArray[Any]], out: Out | None) -> None:
+    shapes = (
+        (*array.shape, 1) if space.shape and name not in _VECTOR_ARGUMENTS else array.shape
+        for name, array in named.items()
+    )
+    result = np.broadcast_to(0, np.broadcast_shapes(*shapes))
+    for array in out or ():
+        np.broadcast_to(result, array.shape)
+
+
+def _one_frame_runs(
+    space: Space, smoother: Smoother, precision: str, named: dict[str, NDArray[Any]]
+) -> Step:
+    """For a smoother without a ufunc, each element is a run of one frame."""
+    frame_axis = -1 - len(space.shape)
+    space = vector_space(named["target"].shape[-1]) if space is _VECTOR else space
+    per_frame = {
+        "target": np.expand_dims(named.pop("target"), frame_axis),
+        "dt": named.pop("dt")[..., np.newaxis],
+    }
+    named |= {"position": named.pop("current"), "target": named.pop("previous_target")}
+    paths = play_paths(smoother, precision, per_frame, named, space)
+    return Step(*(path.squeeze(frame_axis)[()] for path in paths))
 
 
 def _check_out(out: Any, dtype: np.dtype[Any]) -> None:
@@ -199,7 +197,7 @@ def _check_out(out: Any, dtype: np.dtype[Any]) -> None:
 
 def _spread_components(arguments: list[Any]) -> list[Any]:
     """Broadcasts along the components, which NumPy leaves undone: velocity=0 is a vector."""
-    named = dict(zip(_ARGUMENTS, map(np.asarray, arguments), strict=False))
+    named = {n: checks.real_array(n, a) for n, a in zip(_ARGUMENTS, arguments, strict=False)}
     shapes = {name: named[name].shape for name in _VECTOR_ARGUMENTS}
     components = np.broadcast_shapes(*(shape[-1:] for shape in shapes.values()))
     if not components:
@@ -210,7 +208,7 @@ def _spread_components(arguments: list[Any]) -> list[Any]:
     return list(named.values())
 
 
-def _explain(error: Exception, form: _Form, arguments: list[Any], out: Out | None) -> Exception:
+def _explain(error: Exception, space: Space, arguments: list[Any], out: Out | None) -> Exception:
     """NumPy's complaint in terms of our arguments. Good calls never pay for these checks."""
     try:
         shapes = {
@@ -221,10 +219,10 @@ def _explain(error: Exception, form: _Form, arguments: list[Any], out: Out | Non
         return named
     if not isinstance(error, ValueError):
         return error
-    if form is _Form.VECTOR and not any(shapes[name] for name in _VECTOR_ARGUMENTS):
+    if space is _VECTOR and not any(shapes[name] for name in _VECTOR_ARGUMENTS):
         return ValueError("current or target must have a last axis of components, not be a scalar")
     if out is not None:
         shapes |= {"out[0]": out[0].shape, "out[1]": out[1].shape}
     listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
-    hint = " (the last axis of a vector holds its components)" if form is _Form.VECTOR else ""
+    hint = " (the last axis of a vector holds its components)" if space is _VECTOR else ""
     return ValueError(f"these shapes do not broadcast together: {listed}{hint}")

@@ -5,5 +5,5 @@
 #define KERNELS sd_avx2_mono
 #include "../wide/avx2.h"
 
-#include "../kernels/kernels.h"
+#include "../drivers/kernels.h"
 #endif

@@ -5,5 +5,5 @@
 #define KERNELS sd_avx512_float32
 #include "../wide/avx512.h"
 
-#include "../kernels/kernels.h"
+#include "../drivers/kernels.h"
 #endif

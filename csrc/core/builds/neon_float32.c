@@ -5,5 +5,5 @@
 #define KERNELS sd_neon_float32
 #include "../wide/neon.h"
 
-#include "../kernels/kernels.h"
+#include "../drivers/kernels.h"
 #endif

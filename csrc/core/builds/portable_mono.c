@@ -2,4 +2,4 @@
 #define KERNELS sd_portable_mono
 #include "../wide/portable.h"
 
-#include "../kernels/kernels.h"
+#include "../drivers/kernels.h"

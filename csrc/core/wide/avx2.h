@@ -21,13 +21,13 @@ enum { WIDTH = sizeof(wide) / sizeof(real) };
 
 INLINE wide splat(real value) { return INTRINSIC(set1)(value); }
 INLINE wide load(const real *from) { return INTRINSIC(loadu)(from); }
-INLINE void save(real *to, wide a) { INTRINSIC(storeu)(to, a); }
+INLINE void store(real *to, wide a) { INTRINSIC(storeu)(to, a); }
 #ifdef BUILD_MONO
-INLINE wide load_stored(const stored *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
-INLINE void save_stored(stored *to, wide a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }
+INLINE wide load_array(const stored *from) { return _mm256_cvtps_pd(_mm_loadu_ps(from)); }
+INLINE void store_array(stored *to, wide a) { _mm_storeu_ps(to, _mm256_cvtpd_ps(a)); }
 #else
-INLINE wide load_stored(const stored *from) { return load(from); }
-INLINE void save_stored(stored *to, wide a) { save(to, a); }
+INLINE wide load_array(const stored *from) { return load(from); }
+INLINE void store_array(stored *to, wide a) { store(to, a); }
 #endif
 
 INLINE wide add(wide a, wide b) { return INTRINSIC(add)(a, b); }

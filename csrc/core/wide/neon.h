@@ -30,13 +30,13 @@ enum { WIDTH = sizeof(wide) / sizeof(real) };
 
 INLINE wide splat(real value) { return INTRINSIC(dupq_n)(value); }
 INLINE wide load(const real *from) { return INTRINSIC(ld1q)(from); }
-INLINE void save(real *to, wide a) { INTRINSIC(st1q)(to, a); }
+INLINE void store(real *to, wide a) { INTRINSIC(st1q)(to, a); }
 #ifdef BUILD_MONO
-INLINE wide load_stored(const stored *from) { return vcvt_f64_f32(vld1_f32(from)); }
-INLINE void save_stored(stored *to, wide a) { vst1_f32(to, vcvt_f32_f64(a)); }
+INLINE wide load_array(const stored *from) { return vcvt_f64_f32(vld1_f32(from)); }
+INLINE void store_array(stored *to, wide a) { vst1_f32(to, vcvt_f32_f64(a)); }
 #else
-INLINE wide load_stored(const stored *from) { return load(from); }
-INLINE void save_stored(stored *to, wide a) { save(to, a); }
+INLINE wide load_array(const stored *from) { return load(from); }
+INLINE void store_array(stored *to, wide a) { store(to, a); }
 #endif
 
 INLINE wide add(wide a, wide b) { return INTRINSIC(addq)(a, b); }

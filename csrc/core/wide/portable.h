@@ -8,9 +8,9 @@ enum { WIDTH = 1 };
 
 INLINE wide splat(real value) { return value; }
 INLINE wide load(const real *from) { return *from; }
-INLINE void save(real *to, wide a) { *to = a; }
-INLINE wide load_stored(const stored *from) { return *from; }
-INLINE void save_stored(stored *to, wide a) { *to = (stored)a; }
+INLINE void store(real *to, wide a) { *to = a; }
+INLINE wide load_array(const stored *from) { return *from; }
+INLINE void store_array(stored *to, wide a) { *to = (stored)a; }
 
 // Swaps the rows and columns of a square of numbers.
 INLINE void transpose(const wide square[WIDTH]) { (void)square; }

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ... import _core
 from ..._base.structs import Doubles
 from ..._runs.metrics import Metric
 from .vectorised import Columns
@@ -45,10 +46,7 @@ def metrics_of(run: Columns) -> dict[str, Any]:
 
 
 def _zigzag(values: Doubles, dt: Doubles) -> float:
-    """What `sd.sweep` calls jitter, which the core computes only for its own scenario."""
-    moves = values[1:] - values[:-1]
-    before, after = dt[1:-1], dt[2:]
-    kinks = (moves[:-1] * after - moves[1:] * before) / (before + after)
-    sizes = np.abs(kinks)
-    zigzags = np.minimum(sizes[1:], sizes[:-1]) * (kinks[1:] * kinks[:-1] < 0)
-    return math.sqrt(zigzags**2 @ dt[3:] / dt.sum())
+    """What `sd.sweep` calls jitter."""
+    moves = np.diff(values)
+    kinks = _core.kink(moves[:-1], moves[1:], dt[1:-1], dt[2:])
+    return math.sqrt(_core.zigzag(kinks[:-1], kinks[1:]) ** 2 @ dt[3:] / dt.sum())

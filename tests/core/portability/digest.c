@@ -37,16 +37,21 @@ static double now_and_then_awkward(double usual)
     return which < COUNT(awkward) ? awkward[which] : usual;
 }
 
-static sd_follower random_follower(bool limited, int64_t offset)
+static sd_follower *random_followers(int count, sd_space space, bool limited)
 {
-    // One draw to a statement: C leaves the order within an initialiser open.
-    sd_follower follower = {.period = 3, .offset = offset};
-    follower.position = follower.target = uniform(-1, 1);
-    follower.velocity = uniform(-2, 2);
-    follower.smooth_time = offset % 11 == 10 ? 0 : uniform(0.01, 0.6);
-    follower.max_speed = limited ? uniform(0.5, 30) : INFINITY;
-    follower.speed = uniform(0.5, 4);
-    return follower;
+    sd_follower *table = new_followers(count, space);
+    for (int i = 0; i < count; i++) {
+        // One draw to a statement: C leaves the order within an initialiser open.
+        sd_follower *follower = (sd_follower *)sd_follower_at(table, i, space);
+        *follower = (sd_follower){.period = 3, .offset = i};
+        for (int value = 0; value < SD_START_VALUE_COUNT * space.components; value++) {
+            follower->start[value] = uniform(-1, 1);
+        }
+        follower->smooth_time = i % 11 == 10 ? 0 : uniform(0.01, 0.6);
+        follower->max_speed = limited ? uniform(0.5, 30) : INFINITY;
+        follower->speed = uniform(0.5, 4);
+    }
+    return table;
 }
 
 typedef struct {
@@ -96,23 +101,22 @@ static sd_schedule random_schedule(const sd_scenario *scenario, int index)
 static uint64_t hash_sweep(uint64_t hash, subject s, const sd_scenario *scenario, bool limited)
 {
     sd_schedule schedules[SCHEDULES];
-    sd_follower followers[FOLLOWERS];
     for (int i = 0; i < SCHEDULES; i++) {
         schedules[i] = random_schedule(scenario, i);
     }
-    for (int i = 0; i < FOLLOWERS; i++) {
-        followers[i] = random_follower(limited, i);
-    }
+    sd_follower *followers = random_followers(FOLLOWERS, scenario->space, limited);
     double metrics[SD_METRIC_COUNT][RUNS];
     int64_t stops[RUNS];
     sd_grid grid = {schedules, followers, SCHEDULES, FOLLOWERS, .tolerance = 0.05};
     for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
-        grid.metrics[metric] = metric == SD_STOP_COUNT ? (void *)stops : metrics[metric];
+        grid.metrics[metric] = metric == SD_METRIC_stop_count ? (void *)stops : metrics[metric];
     }
     require(s.kernels->sweep(scenario, &grid) == SD_DONE, "memory");
+    free(followers);
     for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
         for (int i = 0; i < RUNS; i++) {
-            hash = hash_in(hash, metric == SD_STOP_COUNT ? (double)stops[i] : metrics[metric][i]);
+            hash = hash_in(hash,
+                           metric == SD_METRIC_stop_count ? (double)stops[i] : metrics[metric][i]);
         }
     }
     return hash;
@@ -134,7 +138,7 @@ static uint64_t hash_sweeps(subject s)
                 if (scenario.signal == SD_KEY_CYCLE && scenario.targeting == SD_GIVEN) {
                     continue; // keys are never a target
                 }
-                scenario.angle = uniform(0, 1) < 0.25;
+                scenario.space = space_for(1, uniform(0, 1) < 0.25);
                 hash = hash_sweep(hash, s, &scenario, uniform(0, 1) < 0.5);
             }
         }
@@ -154,7 +158,7 @@ typedef union {
 static sd_array view(subject s, matrix *m, ptrdiff_t columns)
 {
     const ptrdiff_t size = s.precision == SD_FLOAT64 ? sizeof(double) : sizeof(float);
-    return (sd_array){(char *)m, columns * size, size};
+    return (sd_array){(char *)m, columns * size, size, size};
 }
 
 static void fill(subject s, matrix *m, double low, double high, bool awkward)
@@ -188,11 +192,9 @@ static uint64_t hash_paths(subject s)
     uint64_t hash = 0;
     for (int variant = 0; variant < 8; variant++) {
         const bool limited = variant & 1, steady = variant & 2, angle = variant & 4;
-        sd_follower followers[ROWS];
-        for (int i = 0; i < ROWS; i++) {
-            followers[i] = random_follower(limited, i);
-        }
-        const sd_scenario scenario = {s.smoother, SD_GIVEN, angle,
+        const sd_space space = space_for(1, angle);
+        sd_follower *followers = random_followers(ROWS, space, limited);
+        const sd_scenario scenario = {s.smoother, SD_GIVEN, space,
                                       .host = {.keep_going = never_stop}};
         sd_paths paths = {.runs = ROWS,
                           .frames = COLUMNS,
@@ -201,8 +203,9 @@ static uint64_t hash_paths(subject s)
                           .dt = view(s, &dt, COLUMNS),
                           .position = view(s, &results[0], COLUMNS),
                           .velocity = view(s, &results[1], COLUMNS)};
-        paths.dt.inner_stride = steady ? 0 : paths.dt.inner_stride;
+        paths.dt.frame_stride = steady ? 0 : paths.dt.frame_stride;
         require(s.kernels->follow(&scenario, &paths) == SD_DONE, "memory");
+        free(followers);
         hash = hash_results(hash, s, results);
     }
     return hash;
@@ -216,20 +219,16 @@ static uint64_t hash_steps(subject s, int components, bool angle)
         [SD_PREVIOUS_TARGET] = {-1, 1}, [SD_PERIOD] = {0.5, 3}};
     static matrix arguments[SD_ARGUMENT_COUNT], results[2];
     sd_steps steps = {.smoother = s.smoother,
-                      .angle = angle,
+                      .space = space_for(components, angle),
+                      .host = {.keep_going = never_stop},
                       .count = CELLS / components,
-                      .components = components,
                       .position = view(s, &results[0], components),
                       .velocity = view(s, &results[1], components)};
     for (int i = 0; i < SD_ARGUMENT_COUNT; i++) {
         fill(s, &arguments[i], ranges[i][0], ranges[i][1], true);
         steps.arguments[i] = view(s, &arguments[i], components);
     }
-    if (components == 1) {
-        s.kernels->step(&steps);
-    } else {
-        require(s.kernels->step_vectors(&steps) == SD_DONE, "memory");
-    }
+    require(s.kernels->step(&steps) == SD_DONE, "memory");
     return hash_results(0, s, results);
 }
 
@@ -241,9 +240,6 @@ static void report(subject s, const char *what, uint64_t hash)
 
 int main(int count, char **arguments)
 {
-#define HAS_VECTORS(step, prepare, vector_form, traits) ((traits) & SD_VECTORS) != 0,
-    static const bool has_vectors[] = {SD_SMOOTHERS(HAS_VECTORS)};
-
     require(count == 2, "the name of a back end");
     const sd_backend *backend = backend_called(arguments[1]);
     sd_enter_strict_math();
@@ -254,7 +250,7 @@ int main(int count, char **arguments)
             report(s, "paths", hash_paths(s));
             report(s, "steps", hash_steps(s, 1, false));
             report(s, "angles", hash_steps(s, 1, true));
-            if (has_vectors[smoother]) {
+            if (sd_smoother_traits(smoother) & SD_VECTORS) {
                 report(s, "vectors", hash_steps(s, 3, false));
             }
         }

@@ -34,9 +34,22 @@ static inline const sd_backend *backend_called(const char *name)
     }
 }
 
-static inline bool never_stop(void *context, int64_t frames)
+static inline bool never_stop(void *context, int64_t work)
 {
     (void)context;
-    (void)frames;
+    (void)work;
     return true;
+}
+
+// A table of followers at rest at 0, for the caller to free.
+static inline sd_follower *new_followers(int count, sd_space space)
+{
+    sd_follower *table = calloc(count, sd_follower_size(space));
+    require(table, "memory");
+    return table;
+}
+
+static inline sd_space space_for(int components, bool angle)
+{
+    return (sd_space){components > 1 ? SD_VECTOR : angle ? SD_ANGLE : SD_LINE, components};
 }

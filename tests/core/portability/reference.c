@@ -118,7 +118,7 @@ static const step_file step_files[] = {
 
 static sd_array array_of(float rows[ROWS][AXES])
 {
-    return (sd_array){(char *)rows, sizeof *rows, sizeof **rows};
+    return (sd_array){(char *)rows, sizeof *rows, .component_stride = sizeof **rows};
 }
 
 static bool next_row_for(table *t, step_file file, sd_smoother smoother)
@@ -140,8 +140,8 @@ static void check_steps(const sd_backend *backend, step_file file, sd_smoother s
                                         "max_speed", "dt",     "previous_target"};
     static float arguments[SD_ARGUMENT_COUNT][ROWS][AXES], results[2][ROWS][AXES];
     sd_steps steps = {.smoother = smoother,
-                      .angle = file.angle,
-                      .components = file.components,
+                      .space = space_for(file.components, file.angle),
+                      .host = {.keep_going = never_stop},
                       .position = array_of(results[0]),
                       .velocity = array_of(results[1])};
     for (int i = 0; i < SD_ARGUMENT_COUNT; i++) {
@@ -159,11 +159,7 @@ static void check_steps(const sd_backend *backend, step_file file, sd_smoother s
         arguments[SD_PERIOD][steps.count][0] = 360;
     }
 
-    if (file.components == 1) {
-        backend->kernels[precision]->step(&steps);
-    } else {
-        require(backend->kernels[precision]->step_vectors(&steps) == SD_DONE, "memory");
-    }
+    require(backend->kernels[precision]->step(&steps) == SD_DONE, "memory");
 
     open_table(&t, file.path);
     for (int row = 0; next_row_for(&t, file, smoother); row++) {
@@ -198,6 +194,7 @@ static void check_scenario(const sd_backend *backend, const table *t)
     const sd_scenario scenario = {
         .smoother = index_of(cell(t, "smoother"), smoother_names, SD_SMOOTHER_COUNT),
         .targeting = index_of(cell(t, "targeting"), targetings, COUNT(targetings)),
+        .space = {SD_LINE, 1},
         .timing = SD_STEADY,
         .signal = SD_KEY_CYCLE,
         .host = {.keep_going = never_stop}};
@@ -205,9 +202,10 @@ static void check_scenario(const sd_backend *backend, const table *t)
                                   .signal = {number(t, "positive"), number(t, "negative"),
                                              number(t, "neutral"), number(t, "change_velocity")},
                                   .duration = number(t, "duration")};
-    const sd_follower follower = {.smooth_time = number(t, "smooth_time"),
-                                  .max_speed = number(t, "max_speed"),
-                                  .speed = number(t, "speed")};
+    sd_follower *follower = new_followers(1, scenario.space);
+    *follower = (sd_follower){.smooth_time = number(t, "smooth_time"),
+                              .max_speed = number(t, "max_speed"),
+                              .speed = number(t, "speed")};
     const sd_kernels *kernels =
         backend->kernels[index_of(cell(t, "precision"), precision_names, SD_FLOAT64)];
 
@@ -217,7 +215,8 @@ static void check_scenario(const sd_backend *backend, const table *t)
     sd_trace trace = {0, time, position, velocity, unused, unused, unused, unused, unused, guard};
     require(kernels->frame_times(&scenario, &schedule, NULL, &trace.frames) == SD_DONE, "memory");
     require(trace.frames < FRAMES, "a shorter run");
-    require(kernels->trace(&scenario, &schedule, &follower, &trace) == SD_DONE, "memory");
+    require(kernels->trace(&scenario, &schedule, follower, &trace) == SD_DONE, "memory");
+    free(follower);
 
     const ptrdiff_t last_row = trace.frames - 1; // a row holds the state before its frame
     expect(t, "frames", (float)trace.frames, (float)number(t, "frames"));

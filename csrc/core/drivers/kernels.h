@@ -5,9 +5,13 @@
 #include "trace.h"
 #include "vectors.h"
 
+static sd_status step_arrays(const sd_steps *steps)
+{
+    return sd_is_scalar(steps->space) ? step_scalars(steps) : step_vectors(steps);
+}
+
 const sd_kernels KERNELS = {
-    .step = step_scalars,
-    .step_vectors = step_vectors,
+    .step = step_arrays,
     .follow = follow,
     .trace = trace_run,
     .sweep = sweep,

@@ -1,25 +1,22 @@
-// Runs whose tape is copied from the caller's arrays, which hold a run to a row.
+// Runs whose targets and frame times are copied from the caller's arrays, which hold a run to a
+// row.
 #pragma once
 
-#include "scenario.h"
+#include "../scenario/advance.h"
+#include "strided.h"
 
-typedef struct {
-    tape tape;
-    followers followers;
-    history history;
-} path_block;
-
-// The part of an array that belongs to a block.
-INLINE sd_array corner(sd_array array, ptrdiff_t run, ptrdiff_t frame)
+// The part of an array that belongs to a block, for one component.
+INLINE sd_array block_of(sd_array array, ptrdiff_t run, ptrdiff_t frame, ptrdiff_t index)
 {
     array.data = element(array, run, frame);
-    return array;
+    return one_component(array, index);
 }
 
-// How much of a block can be moved in whole squares. The rest goes a number at a time.
+// How much of a block can be moved in squares of WIDTH runs by WIDTH frames. The rest goes a number
+// at a time.
 INLINE int in_squares(sd_array array, int count)
 {
-    return array.inner_stride == sizeof(stored) ? count / WIDTH * WIDTH : 0;
+    return array.frame_stride == sizeof(stored) ? count / WIDTH * WIDTH : 0;
 }
 
 // A block touches more rows than the processor can track by itself.
@@ -35,12 +32,12 @@ static void runs_to_lanes(row *restrict to, sd_array from, int runs, int frames)
         for (int frame = 0; frame < square_frames; frame += WIDTH) {
             wide square[WIDTH];
             UNROLLED for (int i = 0; i < WIDTH; i++) {
-                square[i] = load_stored((const stored *)element(from, lane + i, frame));
+                square[i] = load_array((const stored *)element(from, lane + i, frame));
                 fetch_ahead(from, lane + i, frame);
             }
             transpose(square);
             UNROLLED for (int i = 0; i < WIDTH; i++) {
-                save(to[frame + i] + lane, square[i]);
+                store(to[frame + i] + lane, square[i]);
             }
         }
     }
@@ -62,7 +59,7 @@ static void lanes_to_runs(sd_array to, row *restrict from, int runs, int frames)
             }
             transpose(square);
             UNROLLED for (int i = 0; i < WIDTH; i++) {
-                save_stored((stored *)element(to, lane + i, frame), square[i]);
+                store_array((stored *)element(to, lane + i, frame), square[i]);
                 fetch_ahead(to, lane + i, frame);
             }
         }
@@ -74,31 +71,38 @@ static void lanes_to_runs(sd_array to, row *restrict from, int runs, int frames)
     }
 }
 
-static bool follow_lanes(path_block *b, const sd_scenario *scenario, const sd_paths *paths,
+static bool follow_lanes(block_inputs *inputs, block_context block, const sd_paths *paths,
                          ptrdiff_t first_run)
 {
-    tape *played = &b->tape;
+    const sd_space space = block.scenario->space;
     const int runs = fewer(paths->runs - first_run, LANES);
-    played->steady = paths->dt.inner_stride == 0;
+    inputs->steady = paths->dt.frame_stride == 0;
     for (int lane = 0; lane < LANES; lane++) {
-        place_follower(&b->followers, lane, &paths->followers[first_run + (lane % runs)]);
-        played->length[lane] = lane < runs ? paths->frames : 0;
+        const sd_follower *next =
+            sd_follower_at(paths->followers, first_run + (lane % runs), space);
+        place_follower(block.followers, lane, next, space);
+        inputs->length[lane] = lane < runs ? paths->frames : 0;
     }
 
     for (ptrdiff_t first = 0; first < paths->frames; first += FRAMES) {
         const int frames = fewer(paths->frames - first, FRAMES);
-        played->first_frame = first;
-        played->frames = frames;
-        runs_to_lanes(played->signal, corner(paths->target, first_run, first), runs, frames);
-        if (first == 0 || !played->steady) {
-            runs_to_lanes(played->dt, corner(paths->dt, first_run, first), runs, frames);
+        inputs->first_frame = first;
+        inputs->frames = frames;
+        for (ptrdiff_t c = 0; c < space.components; c++) {
+            runs_to_lanes(rows_of(inputs->signal, c), block_of(paths->target, first_run, first, c),
+                          runs, frames);
         }
-        advance(scenario, false, played, &b->followers, &b->history);
-        history *h = &b->history;
-        lanes_to_runs(corner(paths->position, first_run, first), h->position + 1, runs, frames);
-        lanes_to_runs(corner(paths->velocity, first_run, first), h->velocity + 1, runs, frames);
-        if (!keep_going(scenario, (int64_t)frames * runs)) {
+        if (first == 0 || !inputs->steady) {
+            runs_to_lanes(inputs->dt, block_of(paths->dt, first_run, first, 0), runs, frames);
+        }
+        if (!advance(&block, false)) {
             return false;
+        }
+        for (ptrdiff_t c = 0; c < space.components; c++) {
+            lanes_to_runs(block_of(paths->position, first_run, first, c),
+                          rows_of(block.history.position, c) + 1, runs, frames);
+            lanes_to_runs(block_of(paths->velocity, first_run, first, c),
+                          rows_of(block.history.velocity, c) + 1, runs, frames);
         }
     }
     return true;
@@ -106,13 +110,15 @@ static bool follow_lanes(path_block *b, const sd_scenario *scenario, const sd_pa
 
 static sd_status follow(const sd_scenario *scenario, const sd_paths *paths)
 {
-    workspace space = allocate_workspace(sizeof(path_block));
-    if (!space.aligned) {
-        return SD_OUT_OF_MEMORY;
-    }
-    bool going = true;
+    workspace memory = {0};
+    block_inputs *inputs = allocate(&memory, 1, sizeof *inputs);
+    row *signal = allocate_rows(&memory, scenario->space);
+    block_context block = allocate_block(&memory, scenario, inputs);
+    block.followers = allocate_followers(&memory, scenario->space);
+    bool going = !memory.exhausted;
     for (ptrdiff_t run = 0; going && run < paths->runs; run += LANES) {
-        going = follow_lanes(space.aligned, scenario, paths, run);
+        inputs->signal = signal;
+        going = follow_lanes(inputs, block, paths, run);
     }
-    return release_workspace(space, going);
+    return release_workspace(&memory, going);
 }

@@ -1,4 +1,4 @@
-// Smoothers without momentum, and the exponential that they share with `exact`.
+// What the smoothers that are exact in time share: exp(-k), and frames with nothing to smooth.
 #pragma once
 
 #include "step.h"
@@ -8,8 +8,8 @@
 typedef struct {
     wide k; // capped where exp(-k) has long been 0, so that products with it stay finite
     wide e;
-    wide tail; // only where `brief`
-    mask brief;
+    wide tail;        // only where `short_frame`
+    mask short_frame; // k is 1 or less
 } decay;
 
 INLINE wide exp_tail(wide k)
@@ -51,93 +51,45 @@ INLINE decay decay_over(wide k)
     }
     wide tail = exp_tail(part);
     wide e = divide(one, add(one, mul(part, add(one, mul(part, add(half, mul(part, tail)))))));
-    for (mask owed; any(owed = greater(halvings, splat(0)));) {
-        e = choose(owed, mul(e, e), e);
+    for (mask halved; any(halved = greater(halvings, splat(0)));) {
+        e = choose(halved, mul(e, e), e);
         halvings = sub(halvings, one);
     }
     return (decay){k, e, tail, at_most(magnitude(k), one)};
 }
 
 // 1 - (1 + k) exp(-k): how far a critically damped spring gets from rest.
-INLINE wide rise(decay d)
+INLINE wide step_response(decay d)
 {
     wide small = mul(mul(d.e, mul(d.k, d.k)), add(splat(0.5F), mul(d.k, d.tail)));
-    return choose(d.brief, small, sub(splat(1), mul(add(splat(1), d.k), d.e)));
+    return choose(d.short_frame, small, sub(splat(1), mul(add(splat(1), d.k), d.e)));
 }
 
-// 1 - exp(-k).
-INLINE wide closed(decay d) { return add(rise(d), mul(d.k, d.e)); }
+INLINE wide one_minus_exp(decay d) { return add(step_response(d), mul(d.k, d.e)); }
+
+// A step is measured from the end that it stays nearer to, so rounding cannot carry it past either.
+INLINE wide nearer_end(mask short_frame, situation s) { return choose(short_frame, s.x, s.g); }
 
 // ---- No time, or no smoothing ----
 
-INLINE prepared prepare_degenerate(wide T, wide S, wide dt)
+typedef struct {
+    mask paused, instant; // dt = 0; T <= 0
+    bool in_any_lane;
+} edge_cases;
+
+INLINE edge_cases find_edge_cases(parameters given)
 {
-    mask paused = equal(dt, splat(0)), instant = at_most(T, splat(0));
-    return (prepared){.T = T,
-                      .S = S,
-                      .dt = dt,
-                      .paused = paused,
-                      .instant = instant,
-                      .any_degenerate = any(either(paused, instant))};
+    mask paused = equal(given.dt, splat(0)), instant = at_most(given.T, splat(0));
+    return (edge_cases){paused, instant, any(either(paused, instant))};
 }
 
-INLINE outcome finish(const prepared *c, situation s, outcome o)
+// Rounds a result, and replaces it in those cases.
+INLINE outcome finish(edge_cases edges, situation s, outcome o)
 {
-    o = (outcome){store(o.y), store(o.u), never()};
-    if (c->any_degenerate) {
-        o = choose_outcome(c->instant, (outcome){s.g, splat(0), never()}, o);
-        o = choose_outcome(c->paused, (outcome){s.x, s.v, never()}, o);
+    o = (outcome){rounded(o.y), rounded(o.u), never()};
+    if (edges.in_any_lane) {
+        o = choose_outcome(edges.instant, (outcome){s.g, splat(0), never()}, o);
+        o = choose_outcome(edges.paused, (outcome){s.x, s.v, never()}, o);
     }
     return o;
-}
-
-// ---- lerp and exponential ----
-
-INLINE outcome move_to(const prepared *c, situation s, wide y)
-{
-    y = store(y);
-    return finish(c, s, (outcome){y, divide(sub(y, s.x), c->dt), never()});
-}
-
-INLINE prepared prepare_lerp(wide T, wide S, wide dt)
-{
-    prepared c = prepare_degenerate(T, S, dt);
-    c.share = clamp(store(divide(dt, T)), splat(0), splat(1));
-    return c;
-}
-
-INLINE outcome lerp(const prepared *c, situation s)
-{
-    return move_to(c, s, add(s.x, mul(sub(s.g, s.x), c->share)));
-}
-
-// A step is measured from the end that it stays nearer to, so rounding cannot carry it past either.
-INLINE wide nearer_end(const prepared *c, situation s) { return choose(c->brief, s.x, s.g); }
-
-INLINE prepared prepare_exponential(wide T, wide S, wide dt)
-{
-    prepared c = prepare_degenerate(T, S, dt);
-    decay d = decay_over(divide(dt, T));
-    c.brief = d.brief;
-    c.share = choose(d.brief, closed(d), negate(d.e));
-    return c;
-}
-
-INLINE outcome exponential(const prepared *c, situation s)
-{
-    return move_to(c, s, add(nearer_end(c, s), mul(sub(s.g, s.x), c->share)));
-}
-
-static void lerp_vectors(const prepared *c, ptrdiff_t count, component *parts)
-{
-    for (component *part = parts; part < parts + count; part++) {
-        part->o = lerp(c, part->s);
-    }
-}
-
-static void exponential_vectors(const prepared *c, ptrdiff_t count, component *parts)
-{
-    for (component *part = parts; part < parts + count; part++) {
-        part->o = exponential(c, part->s);
-    }
 }

@@ -41,7 +41,7 @@ static void draw(frame_clock *clock, int64_t first_frame)
 
 // ---- A block of each timing ----
 
-static void tick_unsteady(const frame_clock *restrict clock, row *restrict dt)
+static void fill_unsteady(const frame_clock *restrict clock, row *restrict dt)
 {
     const double *low = clock->numbers[0], *high = clock->numbers[1];
     double unit[LANES];
@@ -55,7 +55,7 @@ static void tick_unsteady(const frame_clock *restrict clock, row *restrict dt)
     }
 }
 
-static void tick_vsync(const frame_clock *restrict clock, row *restrict dt)
+static void fill_vsync(const frame_clock *restrict clock, row *restrict dt)
 {
     const double *refresh = clock->numbers[0], *miss = clock->numbers[1];
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -68,7 +68,7 @@ static void tick_vsync(const frame_clock *restrict clock, row *restrict dt)
 
 // The long frame takes the place of the one that would start nearest each multiple of `every`.
 // Its own time is never rounded, so that it is the same frame in every precision.
-static void tick_hitch(frame_clock *restrict clock, row *restrict dt)
+static void fill_hitch(frame_clock *restrict clock, row *restrict dt)
 {
     const double *usual = clock->numbers[0], *every = clock->numbers[1];
     const double *length = clock->numbers[2];
@@ -83,7 +83,7 @@ static void tick_hitch(frame_clock *restrict clock, row *restrict dt)
     }
 }
 
-static void tick_recorded(sd_series recording, int64_t first_frame, row *dt)
+static void fill_recorded(sd_series recording, int64_t first_frame, row *dt)
 {
     for (int frame = 0; frame < FRAMES; frame++) {
         real next = (stored)recording.data[(first_frame + frame) % recording.count];
@@ -101,7 +101,7 @@ INLINE int64_t steady_length(stored duration, stored dt)
     return frames >= 0 && frames < 0x1p62 ? (int64_t)frames : 0;
 }
 
-INLINE void find_longest(tape *t)
+INLINE void find_longest(block_inputs *t)
 {
     int64_t longest = 0;
     for (int lane = 0; lane < LANES; lane++) {
@@ -110,22 +110,22 @@ INLINE void find_longest(tape *t)
     t->longest = longest;
 }
 
-// A lane without a schedule has no frames, and mimics lane 0 so that its numbers are harmless.
-static void start_clock(frame_clock *clock, tape *blank, sd_timing timing,
+// A lane without a schedule has no frames, and copies lane 0 so that its numbers are harmless.
+static void start_clock(frame_clock *clock, block_inputs *inputs, sd_timing timing,
                         const sd_schedule *const schedules[LANES], bool keep_time)
 {
-    blank->steady = timing == SD_STEADY;
-    blank->first_frame = 0;
-    blank->frames = 0;
-    clock->keeps_time = keep_time || !blank->steady;
+    inputs->steady = timing == SD_STEADY;
+    inputs->first_frame = 0;
+    inputs->frames = 0;
+    clock->keeps_time = keep_time || !inputs->steady;
 
     for (int lane = 0; lane < LANES; lane++) {
         const sd_schedule *schedule = schedules[lane] ? schedules[lane] : schedules[0];
-        blank->time[0][lane] = 0;
-        if (blank->steady) {
+        inputs->time[0][lane] = 0;
+        if (inputs->steady) {
             stored dt = (stored)schedule->timing[0];
-            blank->dt[0][lane] = dt;
-            blank->length[lane] = steady_length((stored)schedule->duration, dt);
+            inputs->dt[0][lane] = dt;
+            inputs->length[lane] = steady_length((stored)schedule->duration, dt);
         } else {
             uint64_t key = scramble64(scramble64(schedule->seed));
             clock->key[0][lane] = (uint32_t)key;
@@ -136,19 +136,19 @@ static void start_clock(frame_clock *clock, tape *blank, sd_timing timing,
             clock->duration[lane] = schedule->duration;
             clock->unrounded[lane] = 0;
             clock->due[lane] = schedule->timing[1];
-            blank->length[lane] = UNKNOWN_LENGTH;
+            inputs->length[lane] = UNKNOWN_LENGTH;
         }
         if (!schedules[lane]) {
-            blank->length[lane] = 0;
+            inputs->length[lane] = 0;
         }
     }
-    find_longest(blank);
-    for (int frame = 1; blank->steady && frame < FRAMES; frame++) {
-        memcpy(blank->dt[frame], blank->dt[0], sizeof(row));
+    find_longest(inputs);
+    for (int frame = 1; inputs->steady && frame < FRAMES; frame++) {
+        memcpy(inputs->dt[frame], inputs->dt[0], sizeof(row));
     }
 }
 
-static void write_frame_times(frame_clock *restrict clock, tape *restrict next,
+static void write_frame_times(frame_clock *restrict clock, block_inputs *restrict next,
                               const sd_scenario *scenario)
 {
     if (scenario->timing == SD_UNSTEADY || scenario->timing == SD_VSYNC) {
@@ -156,14 +156,14 @@ static void write_frame_times(frame_clock *restrict clock, tape *restrict next,
     }
     switch (scenario->timing) {
     case SD_STEADY: break;
-    case SD_UNSTEADY: tick_unsteady(clock, next->dt); break;
-    case SD_HITCH: tick_hitch(clock, next->dt); break;
-    case SD_VSYNC: tick_vsync(clock, next->dt); break;
-    case SD_RECORDED: tick_recorded(scenario->recorded_dt, next->first_frame, next->dt); break;
+    case SD_UNSTEADY: fill_unsteady(clock, next->dt); break;
+    case SD_HITCH: fill_hitch(clock, next->dt); break;
+    case SD_VSYNC: fill_vsync(clock, next->dt); break;
+    case SD_RECORDED: fill_recorded(scenario->recorded_dt, next->first_frame, next->dt); break;
     }
 }
 
-static void write_times(tape *next)
+static void write_times(block_inputs *next)
 {
     memmove(next->time[0], next->time[next->frames], sizeof next->time[0]);
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -174,13 +174,13 @@ static void write_times(tape *next)
 }
 
 // An unsteady run has the frames whose midpoint falls before its duration.
-static void find_ends(const frame_clock *restrict clock, tape *restrict next)
+static void find_ends(const frame_clock *restrict clock, block_inputs *restrict next)
 {
-    double due = 0;
+    double any_ends = 0;
     for (int lane = 0; lane < LANES; lane++) { // a quick look first: in most blocks none ends
-        due = next->time[FRAMES][lane] < clock->duration[lane] ? due : 1;
+        any_ends = next->time[FRAMES][lane] < clock->duration[lane] ? any_ends : 1;
     }
-    if (due == 0) {
+    if (any_ends == 0) {
         return;
     }
     double frames[LANES] = {0};
@@ -197,14 +197,14 @@ static void find_ends(const frame_clock *restrict clock, tape *restrict next)
     find_longest(next);
 }
 
-INLINE int frames_left(const tape *next)
+INLINE int frames_left(const block_inputs *next)
 {
     return fewer(next->longest - next->first_frame, FRAMES);
 }
 
-// Moves the tape on to the next block. False once every run has ended.
+// Moves on to the next block. False once every run has ended.
 // A run that ended with the block before may be found out only now, so a block can be empty.
-static bool wind_clock(frame_clock *clock, tape *next, const sd_scenario *scenario)
+static bool next_block(frame_clock *clock, block_inputs *next, const sd_scenario *scenario)
 {
     next->first_frame += next->frames;
     if (frames_left(next) == 0) {

@@ -1,14 +1,18 @@
 // Copies between the caller's strided arrays and rows of lanes.
 #pragma once
 
-enum { CACHE_LINE = 64 };
+#include "../workspace.h"
 
-INLINE char *element(sd_array array, ptrdiff_t outer, ptrdiff_t inner)
+INLINE char *element(sd_array array, ptrdiff_t index, ptrdiff_t frame)
 {
-    return array.data + (outer * array.stride) + (inner * array.inner_stride);
+    return array.data + (index * array.stride) + (frame * array.frame_stride);
 }
 
-INLINE int fewer(ptrdiff_t count, int limit) { return count < limit ? (int)count : limit; }
+INLINE sd_array one_component(sd_array array, ptrdiff_t index)
+{
+    array.data += index * array.component_stride;
+    return array;
+}
 
 INLINE int whole_vectors(int count) { return (count + WIDTH - 1) / WIDTH * WIDTH; }
 

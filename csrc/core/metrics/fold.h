@@ -1,0 +1,42 @@
+// What a metric is. A sweep stores no trace: it folds each block's history into running sums.
+// A row of metric_table.h names these:
+//
+//   fold  FOLD_sums, which start as zeros, and void fold_FOLD(FOLD_sums *, frame_range).
+//         There is a FOLD_sums for each component; what is not per component goes in the first.
+//         Metrics with the same fold share it.
+//   name  double NAME_of(const FOLD_sums *, frame_range, int lane), for a run that ends where the
+//         range does. That range may be empty, if the run ended with the block before.
+#pragma once
+
+#include "../scenario/block.h"
+#include "definitions.h"
+
+// Some frames of a block, between two moments at which a run ends.
+typedef struct {
+    const block_context *block;
+    const sd_grid *grid;
+    int first, end;
+} frame_range;
+
+INLINE sd_space space_of(frame_range range) { return range.block->scenario->space; }
+
+INLINE double end_time(frame_range range, int lane)
+{
+    return range.block->inputs->time[range.end][lane];
+}
+
+// Target less position after each frame of the range, rounded as a variable. It is in the scratch.
+static row *find_gaps(frame_range range)
+{
+    const history *h = &range.block->history;
+    subtract(space_of(range), h->scratch, h->aim, h->end, range.first, range.end);
+    for (ptrdiff_t c = 0; sizeof(stored) < sizeof(real) && c < space_of(range).components; c++) {
+        for (int frame = range.first; frame < range.end; frame++) {
+            EACH_GROUP (group, at) {
+                real *gap = row_of(h->scratch, c, frame) + at;
+                store(gap, rounded(load(gap)));
+            }
+        }
+    }
+    return h->scratch;
+}

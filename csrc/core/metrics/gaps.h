@@ -1,0 +1,167 @@
+// Metrics of the gap between the follower and its target.
+#pragma once
+
+#include "fold.h"
+
+// ---- final_gap: signed for a scalar, and a length otherwise ----
+
+typedef struct {
+    row gap;
+} last_gap_sums;
+
+static void fold_last_gap(last_gap_sums *sums, frame_range range)
+{
+    const sd_space space = space_of(range);
+    const int last = range.first = range.end - 1;
+    row *gaps = find_gaps(range);
+    for (int at = 0; at < LANES; at += WIDTH) {
+        store(sums->gap + at,
+              sd_is_scalar(space) ? load(gaps[last] + at) : length_of(space, gaps, last, at));
+    }
+}
+
+INLINE double final_gap_of(const last_gap_sums *sums, frame_range range, int lane)
+{
+    return (void)range, sums->gap[lane];
+}
+
+// ---- max_gap ----
+
+typedef struct {
+    row peak;
+} largest_gap_sums;
+
+static void fold_largest_gap(largest_gap_sums *sums, frame_range range)
+{
+    const sd_space space = space_of(range);
+    row *gaps = find_gaps(range);
+    for (int at = 0; at < LANES; at += WIDTH) {
+        wide peak = load(sums->peak + at);
+        for (int frame = range.first; frame < range.end; frame++) {
+            peak = larger(length_of(space, gaps, frame, at), peak);
+        }
+        store(sums->peak + at, peak);
+    }
+}
+
+INLINE double max_gap_of(const largest_gap_sums *sums, frame_range range, int lane)
+{
+    return (void)range, sums->peak[lane];
+}
+
+// ---- rms_gap ----
+
+// In double, since the square of a float can be out of a float's range.
+INLINE void add_squares(double *restrict sum, const real *restrict values, const real *restrict dt)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        sum[lane] += (double)values[lane] * values[lane] * dt[lane];
+    }
+}
+
+typedef struct {
+    double sum[LANES];
+} squared_gap_sums;
+
+static void fold_squared_gap(squared_gap_sums *sums, frame_range range)
+{
+    row *gaps = find_gaps(range);
+    for (int frame = range.first; frame < range.end; frame++) {
+        for (ptrdiff_t c = 0; c < space_of(range).components; c++) {
+            add_squares(sums->sum, row_of(gaps, c, frame), range.block->inputs->dt[frame]);
+        }
+    }
+}
+
+INLINE double rms_gap_of(const squared_gap_sums *sums, frame_range range, int lane)
+{
+    return sqrt(sums->sum[lane] / end_time(range, lane));
+}
+
+// ---- settle_time ----
+
+typedef struct {
+    double unsettled_until[LANES];
+    bool unsettled[LANES]; // after the latest frame
+} settling_sums;
+
+static void fold_settling(settling_sums *sums, frame_range range)
+{
+    const sd_space space = space_of(range);
+    const wide tolerance = literal(range.grid->tolerance);
+    row *gaps = find_gaps(range);
+    row until; // the block's last row at which the gap was too wide, or 0
+    for (int at = 0; at < LANES; at += WIDTH) {
+        wide last = literal(0);
+        for (int frame = range.first; frame < range.end; frame++) {
+            mask too_wide = greater(length_of(space, gaps, frame, at), tolerance);
+            last = choose(too_wide, literal(frame + 1), last);
+        }
+        store(until + at, last);
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        sums->unsettled[lane] = (int)until[lane] == range.end;
+        if (until[lane] > 0) {
+            sums->unsettled_until[lane] = range.block->inputs->time[(int)until[lane]][lane];
+        }
+    }
+}
+
+INLINE double settle_time_of(const settling_sums *sums, frame_range range, int lane)
+{
+    return (void)range, sums->unsettled[lane] ? NAN : sums->unsettled_until[lane];
+}
+
+// ---- jitter: the zigzag of the gap. Pauses are passed over ----
+
+typedef struct {
+    row gap, change, kink; // of this component, in the latest frame
+    row dt, frames_seen;   // those are counted up to 2, which a kink needs
+    double sum[LANES];
+} zigzag_sums;
+
+INLINE wide next_zigzag(zigzag_sums *sums, ptrdiff_t count, row *gaps, int frame, int at, wide dt)
+{
+    const wide zero = literal(0), dt_before = load(sums->dt + at);
+    const wide seen = load(sums->frames_seen + at);
+    const mask moving = greater(dt, zero);
+    wide size = zero, size_before = zero, dot = zero;
+    mask opposed = never();
+    for (ptrdiff_t c = 0; c < count; c++) {
+        zigzag_sums *part = sums + c;
+        wide gap = load(row_of(gaps, c, frame) + at), change = sub(gap, load(part->gap + at));
+        wide before = load(part->kink + at);
+        wide now = zero_unless(equal(seen, literal(2)),
+                               kink(load(part->change + at), change, dt_before, dt));
+        size = add_to_length(size, now, count);
+        size_before = add_to_length(size_before, before, count);
+        dot = add(dot, mul(now, before));
+        opposed = count == 1 ? opposite_signs(now, before) : less(dot, zero);
+        store_where(part->gap + at, moving, gap);
+        store_where(part->change + at, moving, change);
+        store_where(part->kink + at, moving, now);
+    }
+    store_where(sums->frames_seen + at, moving, smaller(add(seen, literal(1)), literal(2)));
+    store_where(sums->dt + at, moving, dt);
+    return zigzag(both(moving, opposed), finish_length(size_before, count),
+                  finish_length(size, count));
+}
+
+static void fold_zigzag(zigzag_sums *sums, frame_range range)
+{
+    const ptrdiff_t count = space_of(range).components;
+    row *gaps = find_gaps(range);
+    for (int frame = range.first; frame < range.end; frame++) {
+        const real *dt = range.block->inputs->dt[frame];
+        row sizes;
+        for (int at = 0; at < LANES; at += WIDTH) {
+            store(sizes + at, next_zigzag(sums, count, gaps, frame, at, load(dt + at)));
+        }
+        add_squares(sums->sum, sizes, dt);
+    }
+}
+
+INLINE double jitter_of(const zigzag_sums *sums, frame_range range, int lane)
+{
+    return sqrt(sums->sum[lane] / end_time(range, lane));
+}

@@ -1,0 +1,46 @@
+// Skips the blocks of scalar runs that have come to rest.
+//
+// A run that settles on 0 sinks into subnormal numbers and may stay there, where some processors
+// multiply a hundred times slower. If a steady frame changed nothing in any lane, the next one
+// under the same signal will change nothing either.
+#pragma once
+
+#include "block.h"
+
+INLINE bool same_bits(const row a, const row b)
+{
+    return memcmp((const void *)a, (const void *)b, sizeof(row)) == 0; // NOLINT: the bits are meant
+}
+
+// The state is the position, the velocity and the target, which on a line is the aim.
+static void note_rest(const block_context *block)
+{
+    const history *h = &block->history;
+    followers *f = block->followers;
+    const int last = block->inputs->frames - 1;
+    f->at_rest = last > 0 && same_bits(h->position[last + 1], h->position[last]) &&
+                 same_bits(h->velocity[last + 1], h->velocity[last]) &&
+                 same_bits(h->aim[last], h->aim[last - 1]);
+    if (f->at_rest) {
+        memcpy(f->state->resting_signal, block->inputs->signal[last], sizeof(row));
+    }
+}
+
+// Writes the history of a block in which nothing moves. False if the signal changes in it.
+static bool stay_at_rest(const block_context *block)
+{
+    const history *h = &block->history;
+    const follower_state *state = block->followers->state;
+    const int frames = block->inputs->frames;
+    for (int frame = 0; frame < frames; frame++) {
+        if (!same_bits(block->inputs->signal[frame], state->resting_signal)) {
+            return false;
+        }
+    }
+    for (int frame = 0; frame <= frames; frame++) {
+        memcpy(h->position[frame], state->position, sizeof(row));
+        memcpy(h->velocity[frame], state->velocity, sizeof(row));
+        memcpy(h->aim[frame], state->target, sizeof(row));
+    }
+    return true;
+}

@@ -1,0 +1,149 @@
+// Inputs and given targets. All but the keys are functions of time, taken at each frame's end.
+#pragma once
+
+#include "clock.h"
+#include "keys.h"
+
+// sin(2 pi turns). The C library's sine differs between platforms in the last bit; this does not.
+INLINE double sine_of_turns(double turns)
+{
+    const double two_pi = 6.283185307179586;
+    double part = turns - rint(turns);
+    double mirrored = copysign(0.5, part) - part;
+    double angle = two_pi * (fabs(part) > 0.25 ? mirrored : part);
+    double sum = 1;
+    for (int n = 21; n > 1; n -= 2) { // Taylor's series, from its smallest term
+        sum = 1 - (sum * (angle * angle) * (1.0 / (n * (n - 1))));
+    }
+    return angle * sum;
+}
+
+// All that is needed to write the inputs of each block.
+typedef struct {
+    block_inputs inputs;
+    frame_clock clock;
+    keys keys;
+    double number[LANES];         // the one that a constant, a jump or a sine has
+    ptrdiff_t cursor[LANES];      // the last sample that each lane has passed
+    double times[FRAMES * LANES]; // for the host to sample,
+    double *values;               // and what it gives
+} input_source;
+
+static input_source *allocate_input_source(workspace *memory, sd_space space)
+{
+    row *signal = allocate_rows(memory, space);
+    double *values = allocate(memory, space.components, sizeof(double) * FRAMES * LANES);
+    input_source *source = allocate(memory, 1, sizeof *source);
+    if (source) {
+        source->inputs.signal = signal;
+        source->values = values;
+    }
+    return source;
+}
+
+// Time never runs backward, so the search goes on from the sample where the last one ended.
+INLINE void interpolate(input_source *source, const sd_scenario *scenario, double time, int frame,
+                        int lane)
+{
+    const double *times = scenario->sample_times.data;
+    const ptrdiff_t last = scenario->sample_times.count - 1, count = scenario->space.components;
+    ptrdiff_t i = source->cursor[lane];
+    while (i < last && times[i + 1] <= time) {
+        i++;
+    }
+    source->cursor[lane] = i;
+    const double *before = scenario->sample_values.data + (i * count), *after = before + count;
+    const double fraction = i == last ? 0 : (time - times[i]) / (times[i + 1] - times[i]);
+    for (ptrdiff_t c = 0; c < count; c++) {
+        double value = i == last ? before[c] : before[c] + ((after[c] - before[c]) * fraction);
+        row_of(source->inputs.signal, c, frame)[lane] = (stored)value;
+    }
+}
+
+// The host is asked for times within a run only: its function may be undefined past them.
+static bool ask_host(input_source *source, const sd_scenario *scenario, int first_time, int frames)
+{
+    const sd_host *host = &scenario->host;
+    block_inputs *inputs = &source->inputs;
+    int wanted[LANES];
+    int count = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        wanted[lane] = fewer(inputs->length[lane] - inputs->first_frame, frames);
+        for (int frame = 0; frame < wanted[lane]; frame++) {
+            source->times[count++] = inputs->time[first_time + frame][lane];
+        }
+    }
+    if (count > 0 && !host->sample(host->context, source->times, source->values, count)) {
+        return false;
+    }
+    const double *value = source->values;
+    for (int lane = 0; lane < LANES; lane++) {
+        for (int frame = 0; frame < wanted[lane]; frame++) {
+            for (ptrdiff_t c = 0; c < scenario->space.components; c++) {
+                row_of(inputs->signal, c, frame)[lane] = (stored)*value++;
+            }
+        }
+    }
+    return true;
+}
+
+// Writes rows of the signal for the block's rows of times from `first_time` on.
+static bool sample_signal(input_source *source, const sd_scenario *scenario, int first_time,
+                          int frames)
+{
+    if (scenario->signal == SD_FUNCTION) {
+        return ask_host(source, scenario, first_time, frames);
+    }
+    const block_inputs *inputs = &source->inputs;
+    for (int frame = 0; frame < frames; frame++) {
+        const double *time = inputs->time[first_time + frame];
+        real *signal = inputs->signal[frame];
+        if (scenario->signal == SD_JUMP) {
+            for (int lane = 0; lane < LANES; lane++) {
+                signal[lane] = time[lane] >= source->number[lane] ? 1 : 0;
+            }
+        } else if (scenario->signal == SD_SINE) {
+            for (int lane = 0; lane < LANES; lane++) {
+                signal[lane] = (stored)sine_of_turns(source->number[lane] * time[lane]);
+            }
+        } else if (scenario->signal == SD_SAMPLES) {
+            for (int lane = 0; lane < LANES; lane++) {
+                if (inputs->length[lane] > inputs->first_frame) {
+                    interpolate(source, scenario, time[lane], frame, lane);
+                }
+            }
+        } else {
+            for (int lane = 0; lane < LANES; lane++) {
+                signal[lane] = (stored)source->number[lane];
+            }
+        }
+    }
+    return true;
+}
+
+// Under SD_GIVEN, leaves the target at time 0 in the first row of the signal.
+static bool start_inputs(input_source *source, const sd_scenario *scenario,
+                         const sd_schedule *const schedules[LANES], bool keep_time)
+{
+    bool timeless = scenario->signal == SD_CONSTANT || scenario->signal == SD_KEY_CYCLE;
+    start_clock(&source->clock, &source->inputs, scenario->timing, schedules,
+                keep_time || !timeless);
+    for (int lane = 0; lane < LANES; lane++) {
+        const double *numbers = (schedules[lane] ? schedules[lane] : schedules[0])->signal;
+        start_keys(&source->keys, lane, numbers);
+        source->number[lane] = numbers[0];
+        source->cursor[lane] = 0;
+    }
+    return scenario->targeting != SD_GIVEN || sample_signal(source, scenario, 0, 1);
+}
+
+// Call it after each next_block.
+static bool write_signal(input_source *source, const sd_scenario *scenario)
+{
+    if (scenario->signal == SD_KEY_CYCLE) {
+        press_keys(&source->keys, &source->inputs);
+        return true;
+    }
+    bool already_written = scenario->signal == SD_CONSTANT && source->inputs.first_frame > 0;
+    return already_written || sample_signal(source, scenario, 1, source->inputs.frames);
+}
