@@ -71,9 +71,9 @@ class Function(_InPython):
         yield Scenario(space, precision.code, python_step=step)
         if _keeps_state(step, list(remembered.values())):
             warnings.warn(
-                f"smoother {self.name!r} gave different results for the same arguments. If it keeps "
-                "state between calls, all runs share that state and their numbers are wrong: write "
-                "it as a class with a step method, which gets an object for each run",
+                f"smoother {self.name!r} gave different results for the same arguments. If it "
+                "keeps state between calls, all runs share that state and their numbers are wrong: "
+                "write it as a class with a step method, which gets an object for each run",
                 stacklevel=1,
             )
 
@@ -82,7 +82,9 @@ def _keeps_state(step: Callable[..., State], calls: list[_Call]) -> bool:
     """Repeats a few calls out of turn, unless the results never changed at all."""
     if all(_same(state, calls[0][2]) for _, _, state in calls):
         return False
-    return not all(_same(step(-1, frame, *values), state) for frame, values, state in reversed(calls))
+    return not all(
+        _same(step(-1, frame, *values), state) for frame, values, state in reversed(calls)
+    )
 
 
 class Class(_InPython):

@@ -81,9 +81,13 @@ def _match(parameters: list[Parameter], offered: list[str]) -> tuple[dict[str, s
     others = [p for p in named if p.name not in matched]
 
     positional = [p for p in others if p.kind in _POSITIONAL]
-    variadic = left[len(positional) :] if any(p.kind is p.VAR_POSITIONAL for p in parameters) else []
+    variadic = (
+        left[len(positional) :] if any(p.kind is p.VAR_POSITIONAL for p in parameters) else []
+    )
     all_in_order = _in_order(positional, left[: len(left) - len(variadic)], all_taken=True)
-    rest = all_in_order or _in_order(positional, [a for a in left if a != "max_speed"], all_taken=False)
+    rest = all_in_order or _in_order(
+        positional, [a for a in left if a != "max_speed"], all_taken=False
+    )
     if not rest:
         for parameter in others:
             if fits := [a for a in left if _resembles(parameter, a) and a not in rest.values()]:

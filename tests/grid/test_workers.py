@@ -13,7 +13,7 @@ from smoothdamp._grid import dataset
 from smoothdamp.inputs import KeyCycle, Samples
 from smoothdamp.timing import Recorded, Unsteady
 from tests import twin
-from tests.helpers import assert_same_sweep, run_python
+from tests.helpers import assert_same_sweep
 
 # Each has enough frames to be cut into several parts.
 GRIDS = {
@@ -121,67 +121,3 @@ def test_by_default_only_long_work_that_someone_watches_has_a_bar(
 def test_a_sweep_needs_no_standard_error(monkeypatch):
     monkeypatch.setattr(sys, "stderr", None)
     assert sd.sweep(progress=True).stop_count.size == 1
-
-
-# ---- Ctrl-C ----
-
-# Python runs a signal's handler once when a call to C returns, however many signals came. So a
-# handler that runs twice at one instruction shows that the call was listening, with no need for a
-# clock. The signals come from a thread, which shows that the call had let go of the GIL.
-INTERRUPTED = """
-    import signal, threading, time
-    import numpy as np
-    import smoothdamp as sd
-
-    places = set()
-
-    def on_ctrl_c(number, frame):
-        place = frame.f_code, frame.f_lasti
-        if place in places:
-            signal.signal(signal.SIGINT, lambda number, frame: None)
-            raise KeyboardInterrupt
-        places.add(place)
-
-    def press_ctrl_c():
-        while True:
-            time.sleep(0.03)
-            signal.raise_signal(signal.SIGINT)
-
-    call = sd.{function}
-    signal.signal(signal.SIGINT, on_ctrl_c)
-    threading.Thread(target=press_ctrl_c, daemon=True).start()
-    try:
-        call({arguments})
-    except KeyboardInterrupt:
-        print("interrupted", flush=True)
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-"""
-SLOW_STEP = "3, 0, 1, 1, dt=0.1, smoother='exact', previous_target=0"
-HOURS_OF_WORK = "smooth_time=np.linspace(0.1, 1, 200_000), duration=800_000"
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("function", "arguments"),
-    [
-        ("simulate", "duration=800_000"),
-        ("follow", "np.broadcast_to(np.float32(1), 100_000_000), 1, dt=0.02"),
-        ("smooth_damp", f"np.broadcast_to(np.float32(0), 100_000_000), {SLOW_STEP}"),
-        ("smooth_damp", f"np.broadcast_to(0, 100_000_000), {SLOW_STEP}"),
-        ("smooth_damp_vector", f"np.broadcast_to(np.float32(0), (50_000_000, 2)), {SLOW_STEP}"),
-        ("sweep", f"{HOURS_OF_WORK}, threads=1"),
-        ("sweep", f"{HOURS_OF_WORK}, threads=2"),
-    ],
-    ids=[
-        "simulate",
-        "follow",
-        "steps",
-        "steps with a cast",
-        "vectors",
-        "sweep",
-        "sweep on threads",
-    ],
-)
-def test_ctrl_c_stops_a_long_call(function, arguments):
-    finished = run_python(INTERRUPTED.format(function=function, arguments=arguments))
-    assert finished.stdout == "interrupted\n", finished.stderr

@@ -77,7 +77,9 @@ class Lerp:
     [{}, {"target": sd.inputs.Sine(1)}, {"target": 350, "period": 360, "position": 10}],
     ids=str,
 )
-def test_a_smoother_that_gives_only_positions_sweeps_as_the_built_in_does(backend, smoother, motion):
+def test_a_smoother_that_gives_only_positions_sweeps_as_the_built_in_does(
+    backend, smoother, motion
+):
     settings = {
         "dt": [0.02, 0.03, sd.timing.Recorded([0.02, 0, 0.05])],
         "smooth_time": np.linspace(0.1, 0.5, 70),
@@ -105,7 +107,9 @@ def test_each_run_gets_an_object_of_its_own_however_many_there_are(backend):
 @pytest.mark.parametrize("smoother", [lerp, Lerp])
 def test_a_vector_step_gives_the_smoother_arrays(smoother):
     x, g = np.random.default_rng(0).normal(size=(2, 5, 3))
-    ours, theirs = (sd.smooth_damp_vector(x, g, 0, 0.3, dt=0.02, smoother=s) for s in ("lerp", smoother))
+    ours, theirs = (
+        sd.smooth_damp_vector(x, g, 0, 0.3, dt=0.02, smoother=s) for s in ("lerp", smoother)
+    )
     assert_same_bits(np.array(theirs), np.array(ours))
 
 
