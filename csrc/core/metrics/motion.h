@@ -15,7 +15,8 @@ typedef struct {
     row was_nan;
 } motion_sums;
 
-static void fold_scalar_motion(motion_sums *sums, frame_range range)
+// Unless a user's step has `rewrapped` an angle, a frame starts where the last one ended.
+INLINE void fold_scalar_motion(motion_sums *sums, frame_range range, bool rewrapped)
 {
     const history h = range.block->history;
     const wide zero = literal(0);
@@ -24,11 +25,12 @@ static void fold_scalar_motion(motion_sums *sums, frame_range range)
         wide down = load(sums->block_sum[DOWN] + at);
         wide stops = load(sums->block_sum[STOPS] + at);
         wide peak_speed = load(sums->peak_speed + at);
+        wide x = load(h.position[range.first] + at);
         mask was_still = equal(load(h.velocity[range.first] + at), zero);
         mask nan = never();
 
         for (int frame = range.first; frame < range.end; frame++) {
-            wide x = load(h.position[frame] + at), g = load(h.aim[frame] + at);
+            wide g = load(h.aim[frame] + at);
             wide y = load(h.end[frame] + at), u = load(h.velocity[frame + 1] + at);
             mask still = equal(u, zero);
             up = add(up, overshoot_above(x, g, y));
@@ -37,6 +39,7 @@ static void fold_scalar_motion(motion_sums *sums, frame_range range)
             peak_speed = larger(magnitude(u), peak_speed);
             nan = either(nan, either_nan(y, u));
             was_still = still;
+            x = rewrapped ? load(h.position[frame + 1] + at) : y;
         }
         store(sums->block_sum[UP] + at, up);
         store(sums->block_sum[DOWN] + at, down);
@@ -91,10 +94,13 @@ INLINE void close_block(motion_sums *sums)
 
 static void fold_motion(motion_sums *sums, frame_range range)
 {
-    if (sd_is_scalar(space_of(range))) {
-        fold_scalar_motion(sums, range);
-    } else {
+    const history *h = &range.block->history;
+    if (!sd_is_scalar(space_of(range))) {
         fold_vector_motion(sums, range);
+    } else if (h->end == h->position + 1) {
+        fold_scalar_motion(sums, range, false);
+    } else {
+        fold_scalar_motion(sums, range, true);
     }
     if (range.end == range.block->inputs->frames) {
         close_block(sums);
