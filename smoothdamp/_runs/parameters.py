@@ -147,7 +147,8 @@ def check_follower(settings: Mapping[str, Setting]) -> None:
     precisions = settings["precision"].entries
     if uses_float32(precisions):
         check_float32("smooth_time", smooth_times, may_vanish=False)
-        check_float32("max_speed", speeds[speeds != np.inf], may_vanish=False)
+        # A limit past float32's range becomes inf, which is what it was meant to be: no limit.
+        check_float32("max_speed", speeds[speeds <= checks.FLOAT32_MAX], may_vanish=False)
         if "dt" in settings and isinstance(dts := settings["dt"].entries, list):
             for recording in (dt for dt in dts if isinstance(dt, Recorded)):
                 check_float32("a frame of dt", recording.dt, may_vanish=False)

@@ -40,8 +40,8 @@ def simulate(
     smoother
         One of `smoothers()`, or your own ``f(current, target, velocity, smooth_time, max_speed,
         dt)`` that returns ``(position, velocity)``. Parameters with these names may come in any
-        order, and one named `previous_target` gets that too. A ctypes function or Numba cfunc is
-        called straight from C.
+        order, and one named `previous_target` gets that too. A class with a `step` method may
+        keep state. A ctypes function or Numba cfunc is called straight from C.
     input
         A number, a value from `inputs`, or a function of an array of times. ``KeyCycle()`` if
         left out.

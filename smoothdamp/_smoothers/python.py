@@ -142,7 +142,8 @@ def _state(result: Any, space: Space, needs_velocity: bool) -> State:
 def _value(item: Any, shape: tuple[int, ...]) -> Any:
     """A number, or a new array of this shape; None for anything else."""
     if not shape:
-        return item if type(item) in _NUMBERS or checks.is_number(checks.unboxed(item)) else None
+        is_number = type(item) in _NUMBERS or checks.is_number(checks.unboxed(item))
+        return float(item) if is_number else None
     try:
         array = np.asarray(item)
     except ValueError:

@@ -22,6 +22,8 @@ _USUAL_NAMES = {
     "max_speed": r"s|ms|vmax|cap|(max(imum)?|top)(s|sp|spd|speed|v|vel|velocity)?|(speed)?lim(it)?",
     "dt": r"h|delta(t|time|seconds)?|(time)?step|frametime|elapsed",
 }
+# Settings that a smoother often has beside ours.
+_OWN_NAMES = r"damping|stiff|accel|zeta|ratio|mass|friction|gain|eps|tol|thresh|deadzone"
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 
 
@@ -84,10 +86,8 @@ def _match(parameters: list[Parameter], offered: list[str]) -> tuple[dict[str, s
     variadic = (
         left[len(positional) :] if any(p.kind is p.VAR_POSITIONAL for p in parameters) else []
     )
-    all_in_order = _in_order(positional, left[: len(left) - len(variadic)], all_taken=True)
-    rest = all_in_order or _in_order(
-        positional, [a for a in left if a != "max_speed"], all_taken=False
-    )
+    all_in_order = _in_order(positional, left[: len(left) - len(variadic)], named)
+    rest = all_in_order or _without_limit(positional, left)
     if not rest:
         for parameter in others:
             if fits := [a for a in left if _resembles(parameter, a) and a not in rest.values()]:
@@ -103,17 +103,34 @@ def _match(parameters: list[Parameter], offered: list[str]) -> tuple[dict[str, s
     return matched, variadic if all_in_order or not positional else []
 
 
-def _in_order(parameters: list[Parameter], arguments: list[str], all_taken: bool) -> dict[str, str]:
-    """Pairs them by position, unless a parameter seems to be the user's own, such as a damping."""
+def _in_order(
+    parameters: list[Parameter], arguments: list[str], named: list[Parameter]
+) -> dict[str, str]:
+    """Pairs them by position, unless one with a default seems to be the user's own setting."""
     if len(parameters) < len(arguments):
         return {}
-    names_tell_nothing = "dt" in arguments and not any(_resembles(p, "dt") for p in parameters)
     pairs = list(zip(parameters, arguments, strict=False))
     for parameter, argument in pairs:
-        if all_taken:
-            doubtful = parameter.default is not parameter.empty and not names_tell_nothing
-        else:
-            doubtful = argument in ("smooth_time", "dt") or parameter.default is not parameter.empty
-        if doubtful and not _resembles(parameter, argument):
+        if parameter.default is parameter.empty or _resembles(parameter, argument):
+            continue
+        if argument == "dt":
+            is_ours = not any(_resembles(other, "dt") for other in parameters)
+        else:  # it is if it stands ahead of dt, as Unity's do, and its name does not say otherwise
+            later = named[named.index(parameter) + 1 :]
+            before_dt = "dt" in arguments or any(_plain(other.name) == "dt" for other in later)
+            is_own = re.search(_OWN_NAMES, _plain(parameter.name)) or _resembles(parameter, "dt")
+            is_ours = before_dt and not is_own
+        if not is_ours:
             return {}
     return {parameter.name: argument for parameter, argument in pairs}
+
+
+def _without_limit(parameters: list[Parameter], arguments: list[str]) -> dict[str, str]:
+    """Pairs them by position but for max_speed, if the names bear that out."""
+    arguments = [argument for argument in arguments if argument != "max_speed"]
+    pairs = list(zip(parameters, arguments, strict=False))
+    for parameter, argument in pairs:
+        doubtful = argument in ("smooth_time", "dt") or parameter.default is not parameter.empty
+        if doubtful and not _resembles(parameter, argument):
+            return {}
+    return {p.name: argument for p, argument in pairs} if len(pairs) == len(arguments) else {}

@@ -1,5 +1,6 @@
 """How a user's function gets its arguments, and smoothers that keep state."""
 
+import fractions
 import functools
 import math
 import sys
@@ -30,6 +31,9 @@ GIVEN = {"current": 1, "target": 2, "velocity": 3, "smooth_time": 4, "max_speed"
         ("x, g, v, T, dt, ceiling=math.inf", [1, 2, 3, 4, 6, 5]),
         ("x, g, v, smoothTime, maxSpeed=-1, deltaTime=-1", [1, 2, 3, 4, 5, 6]),
         ("x, g, currentVelocity, smoothTime, deltaTime, maxSpeed=-1", [1, 2, 3, 4, 6, 5]),
+        ("x, g, v, smooth=-1, speed=-1, dt=-1", [1, 2, 3, 4, 5, 6]),
+        ("x, g, v, lag=-1, clamp=-1, delta_time=-1", [1, 2, 3, 4, 5, 6]),
+        ("current, target, velocity, smooth_time, ceiling=-1, dt=-1", [1, 2, 3, 4, 5, 6]),
         ("x, g, *rest", [1, 2, (3, 4, 5, 6)]),
     ],
 )
@@ -124,6 +128,21 @@ def test_a_function_that_keeps_state_gets_a_warning_that_points_to_classes(targe
     sd.simulate(stateful, target=target)  # one run alone is not disturbed
     with pytest.warns(UserWarning, match="keeps state.*class"):
         sd.sweep(stateful, target=target, dt=[0.01, 0.02])
+
+
+def test_a_function_may_return_any_kind_of_real_number():
+    result = sd.sweep(lambda current, target: fractions.Fraction(int(current) + 1), dt=[1, 2])
+    np.testing.assert_array_equal(result.final_position, [4, 2])
+
+
+@pytest.mark.parametrize("limit", [1e39, sys.float_info.max])
+@pytest.mark.parametrize("precision", ["float32", "mono"])
+@pytest.mark.parametrize("smoother", ["unity", "exact"])
+def test_a_limit_past_float32_is_no_limit(smoother, precision, limit):
+    huge, none = (
+        sd.simulate(smoother, max_speed=s, precision=precision) for s in (limit, math.inf)
+    )
+    assert_same_bits(huge.end_position, none.end_position)
 
 
 def test_an_object_in_place_of_its_class_is_explained():
