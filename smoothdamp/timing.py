@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._base import checks, precisions
+from ._base import checks
 from ._base.structs import NO_SERIES, SCHEDULE, Doubles, Scenario
 from ._base.values import Recording, Value
 
@@ -40,9 +40,7 @@ class Timing(Value):
         recorded = self.dt if isinstance(self, Recorded) else NO_SERIES
         if not recorded.size:
             schedule["timing"][0, : len(self._key())] = self._key()
-        float64 = precisions.PRECISIONS["float64"].code
-        scenario = Scenario(precision=float64, timing=self._code, recorded_dt=recorded)
-        frames = _core.frame_times(scenario, schedule)
+        frames = _core.frame_times(Scenario(timing=self._code, recorded_dt=recorded), schedule)
         if not frames.size:
             raise ValueError(f"a duration of {duration:g} has no frames of {self}")
         return frames

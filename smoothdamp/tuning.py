@@ -242,8 +242,7 @@ def _checked(**arguments: ArrayLike) -> list[NDArray[np.float64]]:
     try:
         np.broadcast_shapes(*(array.shape for array in arrays.values()))
     except ValueError:
-        listed = ", ".join(f"{name} {array.shape}" for name, array in arrays.items() if array.ndim)
-        raise ValueError(f"these shapes do not broadcast together: {listed}") from None
+        raise checks.shape_error({name: array.shape for name, array in arrays.items()}) from None
     return list(arrays.values())
 
 

@@ -4,7 +4,7 @@ import difflib
 import math
 import numbers
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -106,6 +106,11 @@ def series(name: str, value: object, bounds: Bounds = FINITE) -> NDArray[np.floa
         raise ValueError(f"{name}[{first}] must be {bounds.words}, not {array[first]}")
     array.flags.writeable = False
     return array
+
+
+def shape_error(shapes: Mapping[str, tuple[int, ...]], hint: str = "") -> ValueError:
+    listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
+    return ValueError(f"these shapes do not broadcast together: {listed}{hint}")
 
 
 def choice(name: str, value: object, options: Collection[str]) -> str:

@@ -1,4 +1,4 @@
-"""Turns settings into calls to the core. Only this module fills its tables."""
+"""Turns settings into calls to the core. `Job` fills its tables of schedules and followers."""
 
 import contextlib
 import dataclasses

@@ -1,22 +1,11 @@
 """Settings as text: a call to paste, or a few words for a label."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 from .._base.values import Value, name_of, source
 from .._grid.labels import with_short_numbers
 from .settings import STEERING, default_durations, default_position
-
-_DEFAULTS = STEERING | {
-    "precision": "float32",
-    "dt": 1 / 60,
-    "smooth_time": 1.0,
-    "max_speed": math.inf,
-    "velocity": 0.0,
-    "period": None,
-    "seed": 0,
-}
 
 
 def implied(settings: Mapping[str, Any]) -> dict[str, float]:
@@ -28,7 +17,9 @@ def implied(settings: Mapping[str, Any]) -> dict[str, float]:
 
 def changed(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings of a run, but for the smoother and those that `simulate` would choose itself."""
-    defaults = _DEFAULTS | implied(settings)
+    from .simulate import simulate  # which imports this module
+
+    defaults = (simulate.__kwdefaults__ or {}) | STEERING | implied(settings)
     return {
         name: value
         for name, value in settings.items()

@@ -103,9 +103,8 @@ class Trace:
         """One row: that of a frame if `at` is an int, or of a time in seconds if it is a float."""
         at = checks.unboxed(at)
         if isinstance(at, numbers.Integral):
-            frame = checks.integer("the frame to inspect", at, -len(self), len(self) - 1) % len(
-                self
-            )
+            count = len(self)
+            frame = checks.integer("the frame to inspect", at, -count, count - 1) % count
         else:
             # The last frame may end a little before the duration.
             end = max(float(self.end_time[-1]), self.settings["duration"])

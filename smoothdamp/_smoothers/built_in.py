@@ -1,6 +1,5 @@
 """The smoothers of the core's table, csrc/core/smoother_table.h."""
 
-import contextlib
 import functools
 
 import numpy as np
@@ -18,19 +17,14 @@ _make_ufunc = functools.cache(_core.make_ufunc)
 class BuiltIn(Smoother):
     def __init__(self, name: str, code: int, traits: int) -> None:
         super().__init__(name)
-        self._code = code
+        self._scenario = Scenario(smoother=code)
         self.limited = bool(traits & _core.LIMIT)
         self.uses_previous = bool(traits & _core.PREVIOUS)
         self.has_momentum = bool(traits & _core.MOMENTUM)
         self.spaces += ("vector",) if traits & _core.VECTORS else ()
 
-    def scenario(
-        self, space: Space, precision: Precision, *, many_runs: bool
-    ) -> contextlib.nullcontext[Scenario]:
-        return contextlib.nullcontext(Scenario(space, precision.code, self._code))
-
     def ufunc(self, space: Space, precision: Precision) -> np.ufunc:
-        return _make_ufunc(self._code, precision.code, space.code)
+        return _make_ufunc(self._scenario.smoother, precision.code, space.code)
 
     def check_space(self, space: Space) -> None:
         if space.kind not in self.spaces:

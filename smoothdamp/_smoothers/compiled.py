@@ -1,11 +1,8 @@
 """The user's own smoother, as a C function that the core calls directly."""
 
-import contextlib
 import ctypes
 from typing import Any
 
-from .._base.precisions import Precision
-from .._base.space import Space
 from .._base.structs import Scenario
 from .smoother import Smoother
 
@@ -29,14 +26,10 @@ class Compiled(Smoother):
         super().__init__(source)
         pointer = function_pointer(source)
         _check_signature(pointer)
-        self._address = ctypes.cast(pointer, ctypes.c_void_p).value
-        if not self._address:
+        address = ctypes.cast(pointer, ctypes.c_void_p).value
+        if not address:
             raise ValueError("smoother is a null function pointer")
-
-    def scenario(
-        self, space: Space, precision: Precision, *, many_runs: bool
-    ) -> contextlib.nullcontext[Scenario]:
-        return contextlib.nullcontext(Scenario(space, precision.code, compiled_step=self._address))
+        self._scenario = Scenario(compiled_step=address)
 
     def check_executor(self) -> None:
         raise TypeError(

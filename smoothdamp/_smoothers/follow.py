@@ -129,8 +129,5 @@ def _result_shape(
     try:
         return np.broadcast_shapes(*frames.values(), *((*shape, 1) for shape in runs.values()))
     except ValueError:
-        listed = ", ".join(f"{name} {shape}" for name, shape in (frames | runs).items() if shape)
-        raise ValueError(
-            f"these shapes do not broadcast together: {listed} "
-            "(only target and dt have a last axis of frames)"
-        ) from None
+        hint = " (only target and dt have a last axis of frames)"
+        raise checks.shape_error(frames | runs, hint) from None

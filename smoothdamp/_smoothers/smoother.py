@@ -1,8 +1,7 @@
 """What the rest of the package knows of a smoother, whichever kind it is."""
 
-import abc
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,7 +13,7 @@ from .._base.structs import Scenario
 from .._base.values import name_of
 
 
-class Smoother(abc.ABC):
+class Smoother:
     """`resolve` makes one from what the user passed, which is kept as `source`."""
 
     has_smooth_time = True  # it takes one
@@ -23,6 +22,7 @@ class Smoother(abc.ABC):
     has_momentum = True  # its velocity carries over from frame to frame
     calls_python = False  # so threads would gain nothing
     spaces: tuple[str, ...] = ("line", "angle")  # the kinds that it can smooth
+    _scenario: Scenario  # names the step to the core, unless `scenario` is overridden
 
     def __init__(self, source: Any) -> None:
         self.source: AnySmoother = source
@@ -31,7 +31,6 @@ class Smoother(abc.ABC):
     def __str__(self) -> str:
         return self.name
 
-    @abc.abstractmethod
     def scenario(
         self, space: Space, precision: Precision, *, many_runs: bool
     ) -> AbstractContextManager[Scenario]:
@@ -39,12 +38,13 @@ class Smoother(abc.ABC):
 
         `many_runs` says whether the user's call plays more than one run in all.
         """
+        return nullcontext(self._scenario._replace(space=space, precision=precision.code))
 
     def ufunc(self, space: Space, precision: Precision) -> np.ufunc | None:
         """A ufunc for single steps, if the core has one."""
         return None
 
-    def check_executor(self) -> None:  # noqa: B027
+    def check_executor(self) -> None:
         """Raises if it cannot be sent to another process."""
 
     def check_space(self, space: Space) -> None:

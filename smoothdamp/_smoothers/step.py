@@ -1,4 +1,4 @@
-"""What the kernels return."""
+"""What `smooth_damp`, its kin and `follow` return."""
 
 from typing import Any, NamedTuple
 

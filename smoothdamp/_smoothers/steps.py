@@ -18,7 +18,6 @@ from .step import Step
 
 Out = tuple[NDArray[Any], NDArray[Any]]
 
-
 _VECTOR = vector_space(0)  # of as many components as the arguments have
 _ARGUMENTS = (*ARGUMENTS, "period")
 _VECTOR_ARGUMENTS = ("current", "target", "velocity", "previous_target")
@@ -115,16 +114,14 @@ def smooth_damp_vector(
     return _step(_VECTOR, smoother, precision, arguments, out)
 
 
-@functools.cache
-def _built_in(space: Space, name: str, precision: str) -> tuple[Smoother, np.dtype[Any], Any]:
-    return _look_up(space, name, precision)
-
-
 def _look_up(space: Space, source: Any, precision: str) -> tuple[Smoother, np.dtype[Any], Any]:
     """The smoother, the type of its results, and its ufunc if it has one."""
     smoother, arithmetic = resolve(source), find_precision(precision)
     smoother.check_space(space)
     return smoother, np.dtype(arithmetic.dtype), smoother.ufunc(space, arithmetic)
+
+
+_built_in = functools.cache(_look_up)
 
 
 @np.errstate(all="ignore")  # a double beyond float32's range becomes inf, as it does in a cast
@@ -145,7 +142,7 @@ def _step(space: Space, source: Any, precision: str, arguments: list[Any], out: 
         spread = _spread_components(arguments) if space is _VECTOR else arguments
         if ufunc:
             return Step._make(ufunc(*spread, out=out or (None, None), dtype=dtype))
-        named = {n: checks.real_array(n, a) for n, a in zip(_ARGUMENTS, spread, strict=False)}
+        named = _named(spread)
         _check_broadcast(space, named, out)
     except (TypeError, ValueError, OverflowError) as error:
         raise _explain(error, space, arguments, out) from None
@@ -154,6 +151,10 @@ def _step(space: Space, source: Any, precision: str, arguments: list[Any], out: 
         return step
     out[0][...], out[1][...] = step
     return Step(*out)
+
+
+def _named(arguments: list[Any]) -> dict[str, NDArray[Any]]:
+    return {n: checks.real_array(n, a) for n, a in zip(_ARGUMENTS, arguments, strict=False)}
 
 
 def _check_broadcast(space: Space, named: dict[str, NDArray[Any]], out: Out | None) -> None:
@@ -197,7 +198,7 @@ def _check_out(out: Any, dtype: np.dtype[Any]) -> None:
 
 def _spread_components(arguments: list[Any]) -> list[Any]:
     """Broadcasts along the components, which NumPy leaves undone: velocity=0 is a vector."""
-    named = {n: checks.real_array(n, a) for n, a in zip(_ARGUMENTS, arguments, strict=False)}
+    named = _named(arguments)
     shapes = {name: named[name].shape for name in _VECTOR_ARGUMENTS}
     components = np.broadcast_shapes(*(shape[-1:] for shape in shapes.values()))
     if not components:
@@ -211,10 +212,7 @@ def _spread_components(arguments: list[Any]) -> list[Any]:
 def _explain(error: Exception, space: Space, arguments: list[Any], out: Out | None) -> Exception:
     """NumPy's complaint in terms of our arguments. Good calls never pay for these checks."""
     try:
-        shapes = {
-            name: checks.real_array(name, value).shape
-            for name, value in zip(_ARGUMENTS, arguments, strict=False)
-        }
+        shapes = {name: array.shape for name, array in _named(arguments).items()}
     except (TypeError, ValueError) as named:
         return named
     if not isinstance(error, ValueError):
@@ -223,6 +221,5 @@ def _explain(error: Exception, space: Space, arguments: list[Any], out: Out | No
         return ValueError("current or target must have a last axis of components, not be a scalar")
     if out is not None:
         shapes |= {"out[0]": out[0].shape, "out[1]": out[1].shape}
-    listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items() if shape)
     hint = " (the last axis of a vector holds its components)" if space is _VECTOR else ""
-    return ValueError(f"these shapes do not broadcast together: {listed}{hint}")
+    return checks.shape_error(shapes, hint)
