@@ -53,6 +53,9 @@ class Clock(Value):
             object.__setattr__(self, name, count)
 
 
+DEFAULT_CLOCK = Clock()
+
+
 class Frames(NamedTuple):
     """An entry for each frame. Both clocks start at 0.
 
@@ -106,10 +109,8 @@ def run_clock(measured: Doubles, fixed_dt: float, clock: Clock) -> Frames:
     game_time = time if np.array_equal(dt, measured) else _running_sum(dt)
     check_step_count(float(game_time[-1]), fixed_dt)
     due = game_time / fixed_dt
-    steps, steps_ahead = (
-        _increments(total.astype(np.int64))
-        for total in (np.floor(due * (1 + _ROUNDING)), np.ceil(due * (1 - _ROUNDING)))
-    )
+    totals = np.array([np.floor(due * (1 + _ROUNDING)), np.ceil(due * (1 - _ROUNDING))], np.int64)
+    steps, steps_ahead = np.diff(totals, prepend=0)
     lost = seen - capped + cut / clock.time_scale
     return Frames(time, measured, dt, game_time, steps, steps_ahead, lost)
 
@@ -120,12 +121,6 @@ def check_step_count(seconds: float, fixed_dt: float) -> None:
             f"{seconds:g} s with a fixed_dt of {fixed_dt:g} is a run of {count:.3g} fixed steps; "
             f"the limit is {checks.MAX_FRAMES:,} (50 million)"
         )
-
-
-def _increments(totals: Counts) -> Counts:
-    counts = totals.copy()
-    counts[1:] -= totals[:-1]
-    return counts
 
 
 def _running_sum(values: Doubles) -> Doubles:

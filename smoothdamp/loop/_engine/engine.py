@@ -1,7 +1,7 @@
 """A game loop, described by its update order."""
 
 from ...timing import Timing, Unsteady
-from .._clock import Clock, checked_clock
+from .._clock import DEFAULT_CLOCK, Clock, checked_clock
 from .experiments import Verdict, run_experiments
 from .order import FixedStep, Order
 from .parts import Part
@@ -10,7 +10,6 @@ from .report import Report
 
 # On both sides of the usual fixed step, so that frames have no step, one, or several.
 _VARIED = Unsteady(1 / 120, 1 / 20)
-_DEFAULT_CLOCK = Clock()
 
 
 class Engine:
@@ -25,7 +24,7 @@ class Engine:
         How it gets dt from the time that frames take.
     """
 
-    def __init__(self, *order: Part | FixedStep, clock: Clock = _DEFAULT_CLOCK) -> None:
+    def __init__(self, *order: Part | FixedStep, clock: Clock = DEFAULT_CLOCK) -> None:
         self._order = Order(order)
         self._clock = checked_clock(clock)
         if clock.max_substeps and not self._order.fixed_step:

@@ -14,6 +14,7 @@ from .player import Log, StandIns
 from .report import Report, paragraph
 
 Play = Callable[[Order, StandIns], Log]
+Outcome = tuple[float | None, str]  # the `shake` and `advice` of an Experiment
 
 VISIBLE = 5e-4  # seconds of travel; a straight line between two fixed steps errs by less
 _FEWEST_FRAMES = 20
@@ -87,9 +88,6 @@ def run_experiments(order: Order, play: Play) -> Verdict:
         ),
         sum(finding.is_fault for finding in findings_of(log)),
     )
-
-
-Outcome = tuple[float | None, str]
 
 
 def _on_straight_paths(order: Order) -> Order:

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from ... import timed
 from ..._base import checks
-from ..._base.precisions import find_precision
 from ..._grid.arguments import read_settings
 from ..._runs.parameters import COMMON, check_follower
 from ..._smoothers.resolve import resolve
@@ -36,6 +35,7 @@ class Part:
     """Only a description: whatever changes during a run is in its `Tick`."""
 
     name: str
+    _kind: ClassVar[str]  # what the printed update order calls it
     _wants_frame_end: ClassVar[bool] = False  # otherwise the frame's start will do as well
     _starts_on_source: ClassVar[bool] = False  # at the value of the first part that it reads
 
@@ -72,7 +72,7 @@ class Part:
         raise NotImplementedError
 
     def _describe(self) -> str:
-        raise NotImplementedError
+        return self._kind
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -91,6 +91,7 @@ class Component(Part):
 
     update: Callable[[Tick], Timed]
     initial: ArrayLike = 0.0
+    _kind = "your component"
 
     def _validate(self) -> None:
         self._check_function("update", "a function of a Tick")
@@ -106,9 +107,6 @@ class Component(Part):
                 f"tick.value.integrate(rate, tick.dt), not {checks.show(value)}"
             )
         return value
-
-    def _describe(self) -> str:
-        return "your component"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -137,15 +135,13 @@ class Scripted(Part):
 class Animation(Scripted):
     """Keyframes: `motion`, as in `loop.simulate`, evaluated at the end of each update."""
 
-    def _describe(self) -> str:
-        return "keyframes"
+    _kind = "keyframes"
 
 
 class Body(Scripted):
     """A kinematic rigid body, which each step puts on `motion`, as in `loop.simulate`."""
 
-    def _describe(self) -> str:
-        return "kinematic body"
+    _kind = "kinematic body"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -169,6 +165,7 @@ class DrivenBody(Part):
     force: str | None = None
     stiffness: float = 400.0
     damping: float = 40.0
+    _kind = "body under PD control"
     _starts_on_source = True
 
     def _validate(self) -> None:
@@ -192,9 +189,6 @@ class DrivenBody(Part):
         state["velocity"] = state["velocity"] + pull * dt / (1 + resistance * dt)
         return tick.value.integrate(state["velocity"], dt)
 
-    def _describe(self) -> str:
-        return "body under PD control"
-
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Gameplay(Part):
@@ -212,6 +206,7 @@ class Gameplay(Part):
 
     rule: Callable[..., ArrayLike]
     reads: Sequence[str] = ()
+    _kind = "game code"
 
     def _validate(self) -> None:
         self._check_function("rule", "a function of the time and of each value read")
@@ -223,9 +218,6 @@ class Gameplay(Part):
 
     def _update(self, tick: Tick) -> Timed:
         return Timed(self.rule(tick.end, *(tick.read(name).value for name in self.reads)), tick.end)
-
-    def _describe(self) -> str:
-        return "game code"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -303,7 +295,6 @@ class Camera(Part):
         self._set("smoother", resolve(self.smoother).source)
         self._check_number("smooth_time", checks.NOT_NEGATIVE)
         self._check_number("max_speed", checks.LIMIT)
-        find_precision(self.precision)
         names = ("smoother", "smooth_time", "max_speed", "precision")
         check_follower(read_settings({name: getattr(self, name) for name in names}, COMMON))
         checks.flag(self._field_name("unscaled"), self.unscaled)
@@ -338,6 +329,7 @@ class Render(Part):
 
     objects: tuple[str, ...]
     camera: str | None
+    _kind = "draws the frame"
     _wants_frame_end = True
 
     def __init__(self, *objects: str, camera: str | None = None) -> None:
@@ -354,6 +346,3 @@ class Render(Part):
         for name in dict.fromkeys(self._sources()):
             tick.state.setdefault(name, []).append(tick.read(name))
         return Timed(0.0, tick.end)
-
-    def _describe(self) -> str:
-        return "draws the frame"

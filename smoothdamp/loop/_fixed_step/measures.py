@@ -8,7 +8,7 @@ import numpy as np
 from ... import _core
 from ..._base.structs import Doubles
 from ..._runs.metrics import Metric
-from .vectorised import Columns
+from .vectorised import Run
 
 _DECIMALS = 12  # of a second; past them a map would show only rounding
 
@@ -25,7 +25,7 @@ METRICS = {
 
 
 @np.errstate(all="ignore")
-def metrics_of(run: Columns) -> dict[str, Any]:
+def metrics_of(run: Run) -> dict[str, Any]:
     # Until the first step there is nothing to interpolate, which says nothing about the loop.
     started = slice(int((run.steps > 0).argmax()), None)
     lag, weights = run.lag[started], run.measured_dt[started]

@@ -14,21 +14,21 @@ from ..._runs.source import words_for
 from ..._runs.trace import aligned
 from ..._smoothers.smoother import AnySmoother
 from ...timing import Timing
-from .._clock import Clock, Counts, frame_times, run_clock
+from .._clock import DEFAULT_CLOCK, Clock, frame_times, run_clock
 from .arguments import DIMENSIONS, read_loop_settings
 from .measures import metrics_of
-from .vectorised import Columns, play
+from .vectorised import Run, play
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ...plot import Drawing
 
-DEFAULT_CLOCK = Clock()
+_ARRAYS = [field.name for field in dataclasses.fields(Run) if field.name != "settings"]
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Simulation:
+class Simulation(Run):
     """What `loop.simulate` gives: read-only arrays with an entry for each frame, and a summary.
 
     Attributes
@@ -55,16 +55,6 @@ class Simulation:
         The sum of `lost`. It is no part of `lag`, and `truth` waits for it.
     """
 
-    settings: dict[str, Any]
-    time: Doubles
-    measured_dt: Doubles
-    dt: Doubles
-    steps: Counts
-    lost: Doubles
-    lag: Doubles
-    truth: Doubles
-    body: Doubles
-    camera: Doubles
     jitter: float
     latency: float
     peak_error: float
@@ -86,7 +76,7 @@ class Simulation:
         """A copy of the arrays, indexed by frame."""
         import pandas as pd
 
-        columns = {name: getattr(self, name) for name in (*Columns._fields, "screen")}
+        columns = {name: getattr(self, name) for name in (*_ARRAYS, "screen")}
         return pd.DataFrame(columns).rename_axis("frame")
 
     def plot(self, *, ax: Any = None) -> "Drawing":
@@ -181,7 +171,7 @@ def simulate(
     settings = {name: checked[name].values()[0] for name in DIMENSIONS}
     settings["smoother"] = settings["smoother"].source
     measured = frame_times(settings["dt"], settings["duration"], settings["seed"])
-    columns = play(run_clock(measured, settings["fixed_dt"], settings["clock"]), settings)
-    for column in columns:
-        column.flags.writeable = False
-    return Simulation(settings, **(columns._asdict() | metrics_of(columns)))
+    run = play(run_clock(measured, settings["fixed_dt"], settings["clock"]), settings)
+    for name in _ARRAYS:
+        getattr(run, name).flags.writeable = False
+    return Simulation(**vars(run), **metrics_of(run))

@@ -14,10 +14,9 @@ from ..._grid.coordinates import coordinates
 from ..._grid.dataset import run_grid
 from ..._grid.workers import Positions, Results, Workers
 from ..._runs.parameters import mean_dts
-from .._clock import frame_times, run_clock
+from .._clock import DEFAULT_CLOCK, frame_times, run_clock
 from .arguments import DIMENSIONS, read_loop_settings
 from .measures import METRICS, metrics_of
-from .simulate import DEFAULT_CLOCK
 from .vectorised import play
 
 if TYPE_CHECKING:

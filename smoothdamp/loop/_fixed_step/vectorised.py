@@ -1,9 +1,9 @@
 """A camera behind a rigid body, with all the frames of a run computed at once."""
 
-from typing import Any, NamedTuple
+import dataclasses
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._base.structs import Doubles
 from ..._runs.parameters import check_float32
@@ -12,9 +12,11 @@ from .._clock import Counts, Frames
 from .._motion import positions
 
 
-class Columns(NamedTuple):
-    """`Simulation` describes these."""
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """A `Simulation`, which describes these fields, before it is measured."""
 
+    settings: dict[str, Any]
     time: Doubles
     measured_dt: Doubles
     dt: Doubles
@@ -26,7 +28,7 @@ class Columns(NamedTuple):
     camera: Doubles
 
 
-def play(frames: Frames, settings: dict[str, Any]) -> Columns:
+def play(frames: Frames, settings: dict[str, Any]) -> Run:
     mode, fixed_dt = settings["interpolation"], settings["fixed_dt"]
     scale = settings["clock"].time_scale
     span = settings["duration"] * scale
@@ -46,9 +48,8 @@ def play(frames: Frames, settings: dict[str, Any]) -> Columns:
     due = np.maximum(frames.time - frames.lost.cumsum(), 0) * scale
     lag = (due - frames.game_time + delay) / scale
     truth = positions(settings["motion"], due, span)
-    return Columns(
-        frames.time, frames.measured_dt, frames.dt, steps, frames.lost, lag, truth, body, camera
-    )
+    by_clock = (frames.time, frames.measured_dt, frames.dt, steps, frames.lost)
+    return Run(settings, *by_clock, lag, truth, body, camera)
 
 
 @np.errstate(all="ignore")
@@ -71,10 +72,10 @@ def _follow(
 ) -> Doubles:
     """As `sd.follow`, but the first previous target is where the body starts."""
     follower = {name: settings[name] for name in ("smooth_time", "max_speed")}
-    path: NDArray[Any] = play_paths(
+    path = play_paths(
         settings["smoother"],
         settings["precision"],
         {"target": target, "dt": dt},
         follower | {"position": start, "target": start},
-    ).position
-    return path.astype(np.float64)
+    )
+    return np.array(path.position, np.float64)
