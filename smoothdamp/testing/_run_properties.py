@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .._runs.metrics import overshoots
 from .._runs.simulate import simulate
 from .._runs.source import call_of
 from .._runs.timing_presets import TIMING_PARAMETERS
@@ -97,8 +98,7 @@ class NoOvershoot(RunProperty):
 
     def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
         (trace,) = traces
-        moves = _moves(trace)
-        outside = np.abs(moves - np.clip(moves, *np.sort([0 * moves, trace.distance], axis=0)))
+        outside = np.abs(overshoots(0, trace.distance, _moves(trace)))
         excess = outside - self.scope.allowed(self.scope.rounding(trace.position, trace.target))
         if excess[i := int(excess.argmax())] <= 0:
             return None

@@ -1,7 +1,6 @@
 """The properties that show in single steps: symmetry, and surviving a pause."""
 
 from abc import abstractmethod
-from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -101,10 +100,7 @@ class StepProperty(Property[State]):
             return Fault(describe_exception(error), [self.call(latest)])
 
     def shrink(self, case: State) -> State:
-        return simplest(case, self.still_bad(case))
-
-    def still_bad(self, original: State) -> Callable[[State], bool]:
-        reach = max(self.scope.ranges.scale, abs(original.target), abs(original.previous_target))
+        reach = max(self.scope.ranges.scale, abs(case.target), abs(case.previous_target))
 
         def is_bad(state: State) -> bool:
             return (
@@ -114,7 +110,7 @@ class StepProperty(Property[State]):
                 and self.fault(state) is not None
             )
 
-        return is_bad
+        return simplest(case, is_bad)
 
 
 class Symmetric(StepProperty):
