@@ -13,7 +13,7 @@ from .._base.precisions import PRECISIONS
 from .._smoothers.resolve import resolve
 from .._smoothers.smoother import AnySmoother
 from . import parsing
-from .table import format_table
+from .results import format_table
 
 _RANGES = {
     "smooth_time": "seconds (default: 0.02:2, and 0.1:2 to compare frame rates)",

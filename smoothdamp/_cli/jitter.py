@@ -18,7 +18,7 @@ import smoothdamp as sd
 from .._base import checks
 from .._base.refusals import is_refusal
 from . import files
-from .table import format_table
+from .results import format_table
 
 if TYPE_CHECKING:
     import xarray as xr

@@ -22,8 +22,7 @@ from ..loop._fixed_step.measures import METRICS
 from ..loop._fixed_step.simulate import distance, milliseconds
 from . import files, frames, parsing
 from .parsing import entries_of, listing, numbers, option, repeatable, split_names
-from .results import save_and_print, where
-from .table import format_table
+from .results import format_table, save_and_print, where
 
 if TYPE_CHECKING:
     import xarray as xr

@@ -13,8 +13,7 @@ import smoothdamp as sd
 from .._base import checks
 from .._runs.metrics import DEFAULT_METRICS, METRICS, read_metrics
 from . import files, parsing, scenario
-from .results import save_and_print, where
-from .table import format_table
+from .results import format_table, save_and_print, where
 
 if TYPE_CHECKING:
     import xarray as xr

@@ -20,7 +20,7 @@ _MOST_STOPS = 12
 class Graph:
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
-        self.screen = Screen(height=3.7)
+        self.screen = Screen()
         self._axes = self.screen.figure.add_axes((0.085, 0.13, 0.67, 0.75))
         self._checkboxes = {name: checkbox(name.title(), True) for name in _LINES}
         self._checkboxes |= {"gap": checkbox("Gap", False), "marks": checkbox("Marks", True)}
@@ -29,11 +29,10 @@ class Graph:
         self._frame.style.description_width = "initial"
         self.fields = {box.description: box for box in self._checkboxes.values()}
         self.fields |= {"Inspect": self._inspecting, "Frame": self._frame}
-        self._stops, self._read_out, self._call = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self._stops, self._read_out, self.call = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.top = widgets.VBox(
             [self.screen.widget, wrapping_row(*self.fields.values()), self._read_out, self._stops]
         )
-        self.bottom = self._call
 
     def redraw(self) -> None:
         trace = simulate(**self._controls.run_arguments())
@@ -50,7 +49,7 @@ class Graph:
         self.screen.send()
         self._stops.value = _stops(trace)
         self._read_out.value = "" if frame is None else _read_out(trace, frame)
-        self._call.value = (
+        self.call.value = (
             '<code title="Click to select" style="user-select: all; white-space: pre-wrap">'
             f"{html.escape(call_of(trace.settings))}</code>"
         )
@@ -58,15 +57,10 @@ class Graph:
     def _remove_artists(self) -> None:
         """Faster than `clear`, after which every tick would be built again."""
         axes = self._axes
-        for artist in (
-            *axes.lines,
-            *axes.collections,
-            *axes.patches,
-            *axes.texts,
-            axes.get_legend(),
-        ):
-            if artist is not None:
-                artist.remove()
+        for artist in (*axes.lines, *axes.collections, *axes.patches, *axes.texts):
+            artist.remove()
+        if legend := axes.get_legend():
+            legend.remove()
         axes.relim()
         axes.autoscale()
 

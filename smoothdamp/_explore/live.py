@@ -25,7 +25,7 @@ class Live:
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
         self.session = Session()
-        self.screen = Screen(height=3.7)
+        self.screen = Screen()
         self.fields = {name: checkbox(name, name in _INITIAL_SMOOTHERS) for name in SMOOTHERS}
         self._followers: list[dict[str, Any]] = []
         self._lines: dict[str, tuple[Line2D, Line2D, Line2D]] = {}
@@ -92,13 +92,10 @@ class Live:
             style: dict[str, Any] = series_style(column) | {"linewidth": width}
             marker: dict[str, Any] = {"color": style["color"], "linestyle": "", "animated": True}
             present.axvline(column, color="grey", alpha=0.25, linewidth=0.6)
-            self._lines[name] = (
-                past.plot([], [], **style, label=name, animated=True)[0],
-                present.plot([column], [0], marker="o", markersize=9, **marker)[0],
-                present.plot([column], [0], marker="_", markersize=20, markeredgewidth=2, **marker)[
-                    0
-                ],
-            )
+            (trail,) = past.plot([], [], **style, label=name, animated=True)
+            (position,) = present.plot([column], [0], marker="o", markersize=9, **marker)
+            (target,) = present.plot([column], [0], marker="_", markersize=20, mew=2, **marker)
+            self._lines[name] = (trail, position, target)
         key = [
             Line2D([], [], color="grey", linestyle="", marker=marker, markeredgewidth=2, label=name)
             for marker, name in (("o", "position"), ("_", "target"))
@@ -132,17 +129,14 @@ class Live:
         self.screen.send()
 
     def _rescale(self, y_values: Any, full_redraw: bool) -> bool:
+        """Fits the y axis to the values if it must, and returns whether it did."""
         finite = y_values[np.abs(y_values) < 1e300]
         low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
         margin = max(0.4 * (high - low), 3.0, 1e-6 * abs(high))
         bottom, top = self._past.get_ylim()
         edge = 0.03 * (top - bottom)
-        if (
-            not full_redraw
-            and bottom + edge < low
-            and high < top - edge
-            and top - bottom < 10 * margin
-        ):
+        fits = bottom + edge < low and high < top - edge and top - bottom < 10 * margin
+        if fits and not full_redraw:
             return False
         self._past.set_ylim(low - margin, high + margin)
         return True

@@ -36,7 +36,7 @@ class Panel:
                 self._live.top,
                 self._message,
                 self._controls.widget,
-                self._graph.bottom,
+                self._graph.call,
                 widgets.HTML(_STYLE, layout={"display": "none"}),
             ],
             layout={"max_width": "1000px"},
@@ -88,7 +88,7 @@ class Panel:
             self._forget_an_altered_preset()
             self._controls.show_what_applies(live)
             set_visible(self._live.top, live)
-            for part in (self._preset, self._graph.top, self._graph.bottom):
+            for part in (self._preset, self._graph.top, self._graph.call):
                 set_visible(part, not live)
             with self._showing_refusals():
                 (self._live if live else self._graph).redraw()
@@ -117,5 +117,5 @@ class Panel:
         style = "border-left: 4px solid #e03131; padding-left: 8px"
         alert = f'<div role="alert" style="{style}">{html.escape(problem)}</div>'
         self._message.value = alert if problem else ""
-        for view in (self._graph.top, self._graph.bottom, self._live.screen.widget):
+        for view in (self._graph.top, self._graph.call, self._live.screen.widget):
             (view.add_class if problem else view.remove_class)("smoothdamp-stale")

@@ -10,7 +10,7 @@ from .._runs.simulate import resume, simulate
 from .._runs.trace import Trace
 from ..timing import Recorded
 
-HISTORY_SECONDS = 6.0  # seconds
+HISTORY_SECONDS = 6.0
 _MOST_FRAMES = 100_000  # in one call of `advance`, however short the frames are
 
 
