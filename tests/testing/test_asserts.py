@@ -175,7 +175,7 @@ def test_a_narrowed_check_stays_in_its_ranges_even_while_it_shrinks(check):
     ("check", "smoother", "options", "error", "words"),
     [
         ("symmetric", "unty", {}, ValueError, "Did you mean 'unity'"),
-        ("symmetric", lambda x: x, {}, TypeError, "a smoother must take"),
+        ("symmetric", lambda x: x, {}, TypeError, "must take the target"),
         ("symmetric", lambda *six: 1, {}, TypeError, "must return two numbers"),
         ("converges", lambda *six: 1, {}, TypeError, "must return two numbers"),
         ("symmetric", "unity", {"fps": (60, 30)}, ValueError, "fps must be (low, high)"),
