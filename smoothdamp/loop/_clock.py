@@ -81,13 +81,12 @@ def checked_clock(clock: object) -> Clock:
 def frames_of(
     dt: float | Timing, duration: float, seed: int, fixed_dt: float, clock: Clock
 ) -> Frames:
-    """Checks every argument, and runs the clock."""
-    fixed_dt = checks.number("fixed_dt", fixed_dt, checks.SECONDS)
+    """Checks `dt`, `duration` and `seed`, and runs the clock."""
     given = {"dt": dt, "duration": duration, "seed": seed}
     dt, duration, seed = (COMMON[name](name, value) for name, value in given.items())
     if not isinstance(dt, Timing):  # which checks its own frames
         check_frames([dt], [duration], np.float64)
-    return run_clock(frame_times(dt, duration, seed), fixed_dt, checked_clock(clock))
+    return run_clock(frame_times(dt, duration, seed), fixed_dt, clock)
 
 
 def frame_times(dt: float | Timing, duration: float, seed: int) -> Doubles:

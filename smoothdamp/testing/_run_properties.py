@@ -70,9 +70,9 @@ class RunProperty(Property[Run]):
             traces.append(trace)
             calls.append(call)
 
-        if (finding := self.judge(case, traces)) is None:
+        if (violation := self.judge(case, traces)) is None:
             return None
-        happened, frames = finding
+        happened, frames = violation
         calls *= len(frames) // len(calls)
         return Fault(happened, [f"{c}.inspect({i})" for c, i in zip(calls, frames, strict=True)])
 

@@ -83,7 +83,7 @@ class StepProperty(Property[State]):
         try:
             suspects = rows[self.broken(rows)]
         except Exception as error:
-            describe_exception(error)
+            describe_exception(error)  # raises it again, unless it is the smoother's fault
             return next(filter(self.fault, map(State._make, rows.tolist())), _state(rows))
         return _state(suspects) if len(suspects) else None
 
@@ -151,7 +151,7 @@ class Symmetric(StepProperty):
             try:
                 ends = self.step(rows).position
             except Exception as error:
-                describe_exception(error)
+                describe_exception(error)  # as in `first_bad`
                 break  # judging these states will meet it again
             rows = _with(rows, _TARGET, np.where(np.isfinite(ends), ends, rows[:, _TARGET]))
         return _with(rows, _PREVIOUS, rows[:, _TARGET])

@@ -103,7 +103,7 @@ class Order:
     def origin(self, name: str) -> Part:
         """The part whose value this is, behind any interpolators."""
         part = self.parts[name]
-        for _ in self.parts:
+        for _ in self.parts:  # bounded, since interpolators may form a ring
             part = self.parts[part.source] if isinstance(part, Interpolator) else part
         return part
 

@@ -30,7 +30,7 @@ def play(
     order: Order, clock: Clock, dt: Any, duration: float, seed: int, stand_ins: StandIns
 ) -> Log:
     fixed_step = order.fixed_step
-    fixed_dt = fixed_step.fixed_dt if fixed_step else 0.02
+    fixed_dt = fixed_step.fixed_dt if fixed_step else 0.02  # with no FixedStep, no part steps
     frames = frames_of(dt, duration, seed, fixed_dt, clock)
     steps = frames.steps_ahead if fixed_step and fixed_step.ahead else frames.steps
     count = sum(int(steps.sum()) if row.fixed else len(steps) for row in order.rows)
@@ -66,7 +66,7 @@ class _Player:
                 self.histories[part.name].insert(0, part._before_start(fixed_dt, self.duration))
         self.states: dict[str, dict[str, Any]] = {name: {} for name in order.parts}
         self.updates: list[Update] = []
-        self.reasons: list[str] = []
+        self.reasons: list[str] = []  # of the overrides in the current update
         rows = range(len(order.rows))
         stages = itertools.groupby(rows, key=lambda row: order.rows[row].fixed)
         self.stages = [(fixed, list(group)) for fixed, group in stages]
