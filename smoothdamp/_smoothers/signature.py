@@ -22,6 +22,11 @@ _USUAL_NAMES = {
     "max_speed": r"s|ms|vmax|cap|(max(imum)?|top)(s|sp|spd|speed|v|vel|velocity)?|(speed)?lim(it)?",
     "dt": r"h|delta(t|time|seconds)?|(time)?step|frametime|elapsed",
 }
+# Parts of a name that are enough, if the function has a parameter for every argument.
+_HINTS = {
+    "smooth_time": r"smooth|time|duration|lag",
+    "max_speed": r"speed|lim|cap|clamp|max(?!acc)",
+}
 # Settings that a smoother often has beside ours.
 _OWN_NAMES = r"damping|stiff|accel|zeta|ratio|mass|friction|gain|eps|tol|thresh|deadzone"
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
@@ -115,11 +120,13 @@ def _in_order(
             continue
         if argument == "dt":
             is_ours = not any(_resembles(other, "dt") for other in parameters)
-        else:  # it is if it stands ahead of dt, as Unity's do, and its name does not say otherwise
+        else:  # its name decides; failing that, ours stand ahead of dt, as Unity's do
             later = named[named.index(parameter) + 1 :]
             before_dt = "dt" in arguments or any(_plain(other.name) == "dt" for other in later)
-            is_own = re.search(_OWN_NAMES, _plain(parameter.name)) or _resembles(parameter, "dt")
-            is_ours = before_dt and not is_own
+            name = _plain(parameter.name)
+            hinted = argument in _HINTS and bool(re.search(_HINTS[argument], name))
+            is_dt = "dt" in arguments and _resembles(parameter, "dt")
+            is_ours = not is_dt and (hinted or (before_dt and not re.search(_OWN_NAMES, name)))
         if not is_ours:
             return {}
     return {parameter.name: argument for parameter, argument in pairs}

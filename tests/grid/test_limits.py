@@ -61,12 +61,19 @@ def test_the_count_is_that_of_the_frames_played(timing, duration):
 
 @pytest.mark.parametrize("run", [*RUNNERS, camera])
 @pytest.mark.parametrize("precision", ["float32", "mono"])
-@pytest.mark.parametrize("name", ["smooth_time", "max_speed"])
-@pytest.mark.parametrize("value", [1e-60, 1e60])
+@pytest.mark.parametrize(
+    ("name", "value"), [("smooth_time", 1e-60), ("smooth_time", 1e60), ("max_speed", 1e-60)]
+)
 def test_a_setting_that_float32_cannot_hold_is_refused(run, precision, name, value):
     with pytest.raises(ValueError, match=rf"{name} .*1e.60.*float64"):
         run(precision=precision, **{name: value})
     run(precision="float64", **{name: value})
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("run", [*RUNNERS, camera])
+def test_a_limit_that_float32_cannot_hold_is_taken_without_a_warning(run):
+    assert run(precision="float32", max_speed=1e60) is not None
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,9 @@ GIVEN = {"current": 1, "target": 2, "velocity": 3, "smooth_time": 4, "max_speed"
         ("x, g, v, smooth=-1, speed=-1, dt=-1", [1, 2, 3, 4, 5, 6]),
         ("x, g, v, lag=-1, clamp=-1, delta_time=-1", [1, 2, 3, 4, 5, 6]),
         ("current, target, velocity, smooth_time, ceiling=-1, dt=-1", [1, 2, 3, 4, 5, 6]),
+        ("x, g, v, T, dt, speed_cap=-1", [1, 2, 3, 4, 6, 5]),
+        ("x, g, v, dt, smoothing=-1, vlim=-1", [1, 2, 3, 6, 4, 5]),
+        ("x, g, v, damping_time=-1, ms=-1, dt=-1", [1, 2, 3, 4, 5, 6]),
         ("x, g, *rest", [1, 2, (3, 4, 5, 6)]),
     ],
 )
