@@ -132,18 +132,18 @@ INLINE void play_scalars(prepare_function *prepare, step_function *step, loop_op
                          const block_context *block, loop_state loop)
 {
     const sd_space line = {SD_LINE, 1};
-    const sd_targeting targeting = options.targeting;
     const bool plain = WIDTH > 1 && options.space.kind == SD_LINE && !options.traced;
     if (!plain || !(options.steady || options.unlimited)) {
         options.space.components = 1;
         options.unlimited = false;
         play(prepare, step, options, block, loop);
     } else if (!options.steady) {
-        play(prepare, step, (loop_options){line, targeting, .unlimited = true}, block, loop);
+        play(prepare, step, (loop_options){line, options.targeting, .unlimited = true}, block,
+             loop);
     } else if (!options.unlimited) {
-        play(prepare, step, (loop_options){line, targeting, .steady = true}, block, loop);
+        play(prepare, step, (loop_options){line, options.targeting, .steady = true}, block, loop);
     } else {
-        const loop_options simplest = {line, targeting, .steady = true, .unlimited = true};
+        const loop_options simplest = {line, options.targeting, .steady = true, .unlimited = true};
         play(prepare, step, simplest, block, loop);
     }
 }
