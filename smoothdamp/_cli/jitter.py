@@ -5,27 +5,18 @@ The exit status is 1 if any signal jitters, else 3 if any is inconclusive, else 
 
 import argparse
 import json
-import re
-import sys
 from collections.abc import Collection
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 import smoothdamp as sd
 
-from .._base import checks
 from .._base.refusals import is_refusal
-from . import files
+from . import files, logs
 from .results import format_table
 
-if TYPE_CHECKING:
-    import xarray as xr
-
 _MOST_DRAWN = 6
-# These are logged beside a motion, and would always seem to jitter.
-_NOT_MOTION = re.compile(r"frame(count|number|index|time)?|dt|(unscaled)?delta(time|seconds)?|fps")
 _STATUS = {"smooth": 0, "inconclusive": 3}
 
 USAGE = "LOG [options]"
@@ -39,36 +30,12 @@ examples:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    logs.add_options(parser)
     add = parser.add_argument
-    add("log", type=Path, metavar="LOG", help="labelled lines, an engine's log, or a table")
-    add("--time", metavar="NAME", help="the column of times (default: time or t)")
     add("--signals", nargs="+", metavar="NAME", help="which to diagnose (default: all motions)")
     add("--pair", nargs=2, metavar=("LEADER", "FOLLOWER"), help="check that two move together")
     files.add_options(parser, "jitter.png")
     add("--json", action="store_true", help="print the results as JSON")
-
-
-def _signals(log: "xr.Dataset") -> dict[str, Any]:
-    """The log's variables, with name_x, name_y and name_z taken together as name."""
-    columns = {str(name): variable.to_numpy() for name, variable in log.data_vars.items()}
-    signals = {}
-    for name, values in columns.items():
-        stem = name[:-2]
-        parts = [part for axis in "xyzw" if (part := f"{stem}_{axis}") in columns]
-        if name not in parts or len(parts) < 2 or not stem or stem in columns:
-            signals[name] = values
-        elif stem not in signals:
-            signals[stem] = np.column_stack([columns[part] for part in parts])
-    return signals
-
-
-def _motions(names: Collection[str]) -> list[str]:
-    """All but frame counters and frame times, unless there is nothing else."""
-    skipped = [name for name in names if _NOT_MOTION.fullmatch(re.sub("[ _]", "", name.lower()))]
-    if len(skipped) in (0, len(names)):
-        return list(names)
-    print(f"smoothdamp: left out {', '.join(skipped)}; --signals can name any", file=sys.stderr)
-    return [name for name in names if name not in skipped]
 
 
 def _status(causes: Collection[str]) -> int:
@@ -96,14 +63,12 @@ def _pairing_json(pairing: "sd.jitter.Pairing") -> dict[str, Any]:
 
 def run(options: argparse.Namespace) -> int:
     files.check_destinations([options.log], png=options.png)
-    log = sd.read_log(options.log, time=options.time)
-    time, signals = log["time"].to_numpy(), _signals(log)
-    known = signals | {str(name): log[name].to_numpy() for name in log.data_vars}
-    names = [*(options.signals or []), *(options.pair or [])] or _motions(signals)
+    log = logs.read(options)
+    names = [*(options.signals or []), *(options.pair or [])] or log.motions()
     found = {}
-    for name in dict.fromkeys(checks.choice("a signal", name, known) for name in names):
+    for name, values in {name: log.signal(name) for name in names}.items():
         try:
-            found[name] = sd.jitter.diagnose(time, known[name])
+            found[name] = sd.jitter.diagnose(log.time, values)
         except ValueError as error:
             if not is_refusal(error):
                 raise
@@ -114,7 +79,7 @@ def run(options: argparse.Namespace) -> int:
     report = [format_table(rows, "<<<")]
     extra = {}
     if options.pair:
-        pairing = sd.jitter.compare(time, *(known[name] for name in options.pair))
+        pairing = sd.jitter.compare(log.time, *map(log.signal, options.pair))
         causes.append({True: "smooth", None: "inconclusive", False: "apart"}[pairing.together])
         report.append(f"{' and '.join(options.pair)}: {pairing}")
         extra["pair"] = _pairing_json(pairing)

@@ -17,11 +17,19 @@ from .text import Text, listed
 if TYPE_CHECKING:
     import xarray as xr
 
+TIME_UNITS = ("s", "ms", "us", "ns")
+
 _TIME = rf"(?:time[ _]?(?:in[ _]?)?|t[ _])[(\[/]?(?:{cells.TIME_UNIT})[)\]]?"
 _TIME += rf"|t[(\[/](?:{cells.TIME_UNIT})[)\]]?|time ?[(\[]min[)\]]|(?:time\.)?time|t"
 
 
-def read_log(path: str | os.PathLike[str], *, time: str | None = None) -> "xr.Dataset":
+def read_log(
+    path: str | os.PathLike[str],
+    *,
+    time: str | None = None,
+    unit: str | None = None,
+    encoding: str | None = None,
+) -> "xr.Dataset":
     """Read values against time, from a table or from labelled lines in an engine's log.
 
     Parameters
@@ -31,6 +39,10 @@ def read_log(path: str | os.PathLike[str], *, time: str | None = None) -> "xr.Da
     time : str, optional
         The column or label that holds the time, if it is not called ``time`` or ``t``. It is
         taken as seconds unless its name has a unit, as ``Time (ms)`` does.
+    unit : {"s", "ms", "us", "ns"}, optional
+        The time's unit, in place of that.
+    encoding : str, optional
+        The file's encoding, such as ``"cp1252"``, in place of the one that is detected.
 
     Returns
     -------
@@ -54,7 +66,8 @@ def read_log(path: str | os.PathLike[str], *, time: str | None = None) -> "xr.Da
         raise TypeError(f"time must be the name of a column or label, not {checks.show(time)}")
     wanted = _TIME if time is None else re.escape(time.strip())
     clock = re.compile(rf"(?<![\w.])(?:{wanted})(?!\w)", re.IGNORECASE)
-    text = Text(path)
+    unit = None if unit is None else checks.choice("unit", unit, TIME_UNITS)
+    text = Text(path, encoding)
     table = find_table(text, lambda table: _is_timed(table, clock))
     signals = _read_table(table, clock) if table else read_labelled(text, clock)
     if signals is None:
@@ -62,7 +75,7 @@ def read_log(path: str | os.PathLike[str], *, time: str | None = None) -> "xr.Da
 
     names, columns = list(signals.shape.names), signals.columns
     index = _clock_index(names, clock)
-    unit = signals.shape.units[index] or cells.unit_in(names[index])
+    unit = unit or signals.shape.units[index] or cells.unit_in(names[index])
     name, printed = names.pop(index), columns.pop(index)
     kept = np.isfinite(printed)
     if not kept.any():

@@ -28,13 +28,14 @@ _MARKS = {  # UTF-32's marks begin with UTF-16's, so they come first
 class Text:
     """`data` is the file as UTF-8, with every line ended by LF."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], encoding: str | None = None) -> None:
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"path must be a file's name or a Path, not {checks.show(path)}")
         self.path = os.fspath(path)
         self._warnings: list[str] = []
         # A crash can leave a file padded with zeros.
-        data = _as_utf8(self._read()).rstrip(b"\0")
+        data = self._read()
+        data = _as_utf8(data.decode(encoding).encode() if encoding else data).rstrip(b"\0")
         if b"\r" in data:
             data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if b"\x1b" in data:  # a terminal's colours

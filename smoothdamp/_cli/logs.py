@@ -1,0 +1,44 @@
+"""The argument and options of the commands that read a log."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from .._base import checks
+from .._base.structs import Doubles
+from .._files.log import TIME_UNITS, read_log
+from .._files.signals import is_bookkeeping, signals_of
+
+
+class Log(NamedTuple):
+    time: Doubles
+    signals: dict[str, Doubles]
+    columns: dict[str, Doubles]  # with each component of a vector apart
+
+    def signal(self, name: str) -> Doubles:
+        """A signal, or one component of a vector."""
+        known = self.signals | self.columns
+        return known[checks.choice("a signal", name, known)]
+
+    def motions(self) -> list[str]:
+        """All signals but frame counters and frame times, unless there is nothing else."""
+        skipped = [name for name in self.signals if is_bookkeeping(name)]
+        if len(skipped) in (0, len(self.signals)):
+            return list(self.signals)
+        print(f"smoothdamp: left out {', '.join(skipped)}; --signals can name any", file=sys.stderr)
+        return [name for name in self.signals if name not in skipped]
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("log", type=Path, metavar="LOG", help="labelled lines, an engine's log, or a table")
+    add("--time", metavar="NAME", help="the column of times (default: time or t)")
+    add("--unit", metavar="NAME", help=f"their unit: {', '.join(TIME_UNITS)} (default: s)")
+    add("--encoding", metavar="NAME", help="the file's, such as cp1252 (default: detected)")
+
+
+def read(options: argparse.Namespace) -> Log:
+    log = read_log(options.log, time=options.time, unit=options.unit, encoding=options.encoding)
+    columns = {str(name): variable.to_numpy() for name, variable in log.data_vars.items()}
+    return Log(log["time"].to_numpy(), signals_of(log), columns)
