@@ -8,7 +8,8 @@ from matplotlib.lines import Line2D
 
 from .._runs.simulate import simulate
 from .._smoothers.built_in import SMOOTHERS
-from ..plot._canvas import finish, series_style
+from ..plot._canvas import finish
+from ..plot._style import series_style
 from ..timing import Timing
 from .controls import Controls, checkbox, wrapping_row
 from .screen import Screen

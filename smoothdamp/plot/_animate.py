@@ -23,7 +23,8 @@ from PIL import Image
 
 from .._base import checks
 from .._runs.trace import Trace
-from ._canvas import Drawing, finish, labelled, panels, series_style
+from ._canvas import Drawing, finish, labelled, panels
+from ._style import series_style
 
 _PICTURES_A_SECOND = 25  # a GIF counts in hundredths of a second, so 30 and 60 cannot be had
 _MOST_PICTURES = 1500

@@ -1,4 +1,4 @@
-"""What all plots share: their axes, their colours and their result."""
+"""What all plots share: their axes, their labels and their result."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -14,10 +14,6 @@ from .._runs.source import words_for
 from .._runs.trace import Trace
 
 Traces = Sequence[Trace] | Mapping[str, Trace]
-
-# Mid-tones that can be read on white and on black. The dashes tell lines apart without colour.
-_COLOURS = ("#2b7bd6", "#e8590c", "#1a9e77", "#b455c9", "#b8860b", "#e0457b", "#1fa3b8", "#868e96")
-_DASHES = ("-", (0, (5, 1.5)), (0, (1, 1.2)), (0, (6, 1.5, 1, 1.5)), (0, (3, 3)))
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -38,15 +34,6 @@ class Drawing:
 
     def _ipython_display_(self) -> None:
         """A notebook shows the figure by itself, and needs no text beside it."""
-
-
-def series_style(index: int, count: int = 1) -> dict[str, Any]:
-    """Later lines are thinner, so that lines that coincide all show."""
-    return {
-        "color": _COLOURS[index % len(_COLOURS)],
-        "linestyle": _DASHES[index % len(_DASHES)],
-        "linewidth": np.interp(index, [0, count - 1], [2.4, 1.2]) if count > 1 else 1.5,
-    }
 
 
 def panels(

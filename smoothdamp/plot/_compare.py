@@ -12,7 +12,8 @@ from .._analysis.parting import Parting, find_parting
 from .._base import checks
 from .._grid.arguments import is_list
 from .._runs.trace import Trace
-from ._canvas import Drawing, Traces, finish, labelled, legend_beside, panels, series_style
+from ._canvas import Drawing, Traces, finish, labelled, legend_beside, panels
+from ._style import series_style
 from ._thinning import outline
 
 _COLUMNS = {

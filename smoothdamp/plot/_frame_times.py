@@ -7,7 +7,8 @@ from matplotlib.artist import Artist
 
 from .._base import checks
 from ..timing import Recorded
-from ._canvas import Drawing, finish, panels, series_style
+from ._canvas import Drawing, finish, panels
+from ._style import series_style
 from ._thinning import outline, sparse
 
 

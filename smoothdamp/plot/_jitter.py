@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 
 from .._base import checks
 from ..jitter import Diagnosis
-from ._canvas import Drawing, finish, legend_beside, panels, series_style
+from ._canvas import Drawing, finish, legend_beside, panels
+from ._style import series_style
 from ._thinning import outline, sparse
 
 _SUSPECT = "#e03131"

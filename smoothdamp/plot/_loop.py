@@ -8,7 +8,8 @@ from matplotlib.ticker import MaxNLocator
 
 from .._base import checks
 from ..loop._fixed_step.simulate import Simulation
-from ._canvas import Drawing, finish, legend_beside, panels, series_style
+from ._canvas import Drawing, finish, legend_beside, panels
+from ._style import series_style
 from ._thinning import outline, sparse
 
 

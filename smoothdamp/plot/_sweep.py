@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from .._base import checks
 from .._grid.arguments import is_list
 from .._grid.labels import describe, scale_of
-from ._canvas import Drawing, finish, legend_beside, panels, series_style
+from ._canvas import Drawing, finish, legend_beside, panels
+from ._style import series_style
 
 if TYPE_CHECKING:
     import xarray as xr
