@@ -1,5 +1,6 @@
 """The README and the manual: examples run, links lead somewhere, and nothing is left out."""
 
+import doctest
 import importlib
 import inspect
 import math
@@ -29,7 +30,18 @@ def blocks(page, language):
 
 def examples(page):
     fenced = FENCED.findall(page.read_text("utf-8"))
-    return [(language, text) for language, text in fenced if language in ("python", "console")]
+    return [(kind, text) for kind, text in fenced if kind in ("python", "pycon", "console")]
+
+
+def run_doctest(text, names, page):
+    """Runs a block of `>>>` lines among the page's `names`, and holds it to the output shown."""
+    test = doctest.DocTestParser().get_doctest(text, {}, page.name, page.name, 0)
+    assert test.examples
+    test.globs = names
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
+    failures = []
+    runner.run(test, out=failures.append, clear_globs=False)
+    assert not failures, "".join(failures)
 
 
 def prose(page):
@@ -55,12 +67,22 @@ def test_a_pages_examples_run_in_order_and_print_what_it_shows(page, tmp_path, m
         if language == "python":
             exec(compile(text, page.name, "exec"), names)
             continue
+        if language == "pycon":
+            run_doctest(text, names, page)
+            continue
         for example in text.split("$ smoothdamp ")[1:]:
             command, _, shown = example.partition("\n")
             capsys.readouterr()
             assert main(shlex.split(command)) != 2, command
             assert shown.strip() in capsys.readouterr().out
     pyplot.close("all")
+
+
+def test_a_pycon_block_shares_the_pages_names_and_fails_on_other_output():
+    names = {"a": 1}
+    run_doctest(">>> b = a + 1\n>>> b\n2\n", names, README)
+    with pytest.raises(AssertionError, match="Expected"):
+        run_doctest(">>> b\n3\n", names, README)
 
 
 @each(PAGES + NOTEBOOKS)
