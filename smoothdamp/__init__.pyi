@@ -10,6 +10,7 @@ from ._runs.sweep import sweep
 from ._runs.trace import Trace
 from ._smoothers.built_in import smoothers
 from ._smoothers.follow import follow
+from ._smoothers.load import load_smoother
 from ._smoothers.step import Step
 from ._smoothers.steps import smooth_damp, smooth_damp_angle, smooth_damp_vector
 
@@ -23,6 +24,7 @@ __all__ = [
     "follow",
     "inputs",
     "jitter",
+    "load_smoother",
     "loop",
     "plot",
     "read_frame_times",

@@ -1,18 +1,12 @@
 """Check every property of a smoother, built in or your own. The exit status is 1 if one fails."""
 
 import argparse
-import runpy
-import sys
-from pathlib import Path
 from typing import Any
 
-import smoothdamp as sd
-
-from .._base import checks
 from .._base.precisions import PRECISIONS
 from .._smoothers.resolve import resolve
 from .._smoothers.smoother import AnySmoother
-from . import parsing
+from . import parsing, smoothers
 from .results import format_table
 
 _RANGES = {
@@ -22,10 +16,10 @@ _RANGES = {
     "fps": "frames a second (default: 20:240)",
 }
 
-USAGE = "NAME | FILE.py:FUNCTION [options]"
+USAGE = "SMOOTHER [options]"
 SUMMARY = "find the faults of a smoother, built in or your own"
 EXAMPLES = f"""\
-{parsing.listing("smoothers", sd.smoothers())}
+{smoothers.LISTING}
 
 examples:
   smoothdamp check unity
@@ -43,7 +37,8 @@ def _number_or_range(text: str) -> float | tuple[float, float]:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("smoother", metavar="SMOOTHER", help="a name, or FILE.py:FUNCTION")
+    parser.add_argument("smoother", metavar="SMOOTHER", help="see below")
+    smoothers.add_options(parser)
     add = parser.add_argument_group("what to try").add_argument
     for name, described in _RANGES.items():
         add(parsing.option(name), type=_number_or_range, metavar="N[:N]", help=described)
@@ -51,24 +46,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--period", type=float, metavar="N", help="a full turn, such as 360, to check angles")
     add("--precision", metavar="NAME", help=f"{', '.join(PRECISIONS)} (default: float32)")
     add("--seed", type=int, metavar="N", help="chooses the cases (default: 0)")
-
-
-def _load(text: str) -> AnySmoother:
-    file, colon, name = text.rpartition(":")
-    if text.endswith(".py"):
-        raise ValueError(f"name the function too, as in {text}:smooth_damp")
-    if not colon:
-        return resolve(text).source
-    if not Path(file).is_file():
-        raise ValueError(f"{file!r} is not a file")
-    try:
-        names = runpy.run_path(file, run_name=Path(file).stem)
-    except (Exception, SystemExit) as error:
-        raise ValueError(f"running {file} raised {type(error).__name__}: {error}") from error
-    functions = [key for key, value in names.items() if callable(value)]
-    if not functions:
-        raise ValueError(f"{file} has no functions")
-    return resolve(names[checks.choice(f"the function in {file}", name, functions)]).source
 
 
 def _verdicts(smoother: AnySmoother, check_options: dict[str, Any]) -> tuple[str, list[str]]:
@@ -91,14 +68,7 @@ def _verdicts(smoother: AnySmoother, check_options: dict[str, Any]) -> tuple[str
 
 def run(options: argparse.Namespace) -> int:
     check_options = parsing.chosen(options, *_RANGES, "scale", "period", "precision", "seed")
-    # As when Python runs a script, the file can import its neighbours.
-    folder = str(Path(options.smoother.rpartition(":")[0]).absolute().parent)
-    search_path = sys.path.copy()
-    if ":" in options.smoother:
-        sys.path.insert(0, folder)
-    try:
-        table, failures = _verdicts(_load(options.smoother), check_options)
-    finally:
-        sys.path[:] = search_path
+    smoother = smoothers.read_one([options.smoother], options)
+    table, failures = _verdicts(resolve(smoother).source, check_options)
     print(table, *failures, sep="\n\n")
     return 1 if failures else 0

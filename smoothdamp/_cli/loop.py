@@ -20,7 +20,7 @@ from ..loop._clock import INTERPOLATIONS
 from ..loop._fixed_step.arguments import CAMERA_LOOPS
 from ..loop._fixed_step.measures import METRICS
 from ..loop._fixed_step.simulate import distance, milliseconds
-from . import files, frames, parsing
+from . import files, frames, parsing, smoothers
 from .parsing import entries_of, listing, numbers, option, repeatable, split_names
 from .results import format_table, save_and_print, where
 
@@ -80,11 +80,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--motion", help="its true path, such as 'Sine(HZ)'", **path)
 
     add = parser.add_argument_group("the camera").add_argument
-    add("--smoother", help="(default: unity)", **many)
+    add("--smoother", help="a name, or your own file (default: unity)", **many)
     add("--smooth-time", help="seconds (default: 0.2)", **numeric)
     add("--max-speed", help="units a second (default: no limit)", **numeric)
     add("--precision", help="(default: float32)", **many)
     add("--camera-loop", help=f"{' or '.join(CAMERA_LOOPS)} (default: frame)", **many)
+    smoothers.add_options(parser)
 
     results = parser.add_argument_group("results")
     add = results.add_argument
@@ -94,7 +95,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
+    read = [*(options.capture or []), *smoothers.files_read(options.smoother or [])]
+    files.check_destinations(read, png=options.png, csv=options.csv)
     drawn = tuple(checks.choice("--metric", name, METRICS) for name in options.metric or _DRAWN)
     if options.threads is not None:
         checks.integer("--threads", options.threads, 1, 4096)
@@ -123,7 +125,7 @@ def _read(options: argparse.Namespace) -> tuple[dict[str, list[Any]], list[float
     modes = [*options.modes, *(options.interpolation or [])] or INTERPOLATIONS
     return entries | {
         "interpolation": split_names(modes),
-        "smoother": split_names(options.smoother or ["unity"]),
+        "smoother": smoothers.read(options.smoother or ["unity"], options),
         "clock": [sd.loop.Clock(late=options.late, **parsing.chosen(options, *_CLOCK))],
         "seed": [options.seed],
     }, rates

@@ -3,11 +3,12 @@
 import argparse
 import itertools
 import math
+from pathlib import Path
 from typing import Any
 
 from .. import inputs
 from .._base.precisions import PRECISIONS
-from . import frames, parsing
+from . import frames, parsing, smoothers
 from .parsing import LONGEST_RANGE, entries_of, numbers, option, refuse_together, repeatable
 
 _NUMBERS = {
@@ -33,6 +34,7 @@ def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool
     parser.add_argument(
         "--smoother", "--smoothers", metavar="NAME", help="the same, as an option", **many
     )
+    smoothers.add_options(parser)
 
     frames.add_options(parser, default_fps, several)
 
@@ -56,8 +58,12 @@ def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool
     target.add_argument("--target", help="instead of any input: the target itself", **signal)
 
 
-def smoother_names(options: argparse.Namespace, default: list[str]) -> list[str]:
-    return parsing.split_names([*options.smoothers, *(options.smoother or [])]) or default
+def smoother_words(options: argparse.Namespace) -> list[str]:
+    return [*options.smoothers, *(options.smoother or [])]
+
+
+def files_read(options: argparse.Namespace) -> list[Path]:
+    return [*map(Path, options.capture or []), *smoothers.files_read(smoother_words(options))]
 
 
 def read(options: argparse.Namespace, default_fps: str) -> tuple[dict[str, list[Any]], list[float]]:

@@ -12,7 +12,7 @@ import smoothdamp as sd
 
 from .._base import checks
 from .._runs.metrics import DEFAULT_METRICS, METRICS, read_metrics
-from . import files, parsing, scenario
+from . import files, parsing, scenario, smoothers
 from .results import format_table, save_and_print, where
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _DIRECTIONS = {"overshoot_up": "up", "overshoot_down": "down"}
 USAGE = "[SMOOTHER ...] [options]"
 SUMMARY = "measure smoothers across frame rates and timings"
 EXAMPLES = f"""\
-{parsing.listing("smoothers", sd.smoothers())}
+{smoothers.LISTING}
   (default: {", ".join(_SMOOTHERS)})
 
 {parsing.listing("metrics", METRICS)}
@@ -52,7 +52,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
+    files.check_destinations(scenario.files_read(options), png=options.png, csv=options.csv)
     threshold = checks.number("--threshold", options.threshold, checks.NOT_NEGATIVE)
     drawn = read_metrics(options.metric or list(_DIRECTIONS))
     entries, rates = scenario.read(options, _FPS)
@@ -79,7 +79,7 @@ def _measure(
     elif options.seeds is not None:
         raise ValueError("--seeds needs a random timing: --timing unsteady or --timing vsync")
     result = sd.sweep(
-        scenario.smoother_names(options, _SMOOTHERS),
+        smoothers.read(scenario.smoother_words(options) or _SMOOTHERS, options),
         metrics=[*DEFAULT_METRICS, *drawn],
         threads=options.threads,
         **settings,

@@ -5,7 +5,7 @@ import functools
 
 import smoothdamp as sd
 
-from . import files, parsing, results, scenario
+from . import files, parsing, results, scenario, smoothers
 
 _FPS = "60"
 _LINES = ("distance", "velocity", "input", "position", "target", "gap")
@@ -13,7 +13,7 @@ _LINES = ("distance", "velocity", "input", "position", "target", "gap")
 USAGE = "[SMOOTHER] [options]"
 SUMMARY = "draw one run, frame by frame"
 EXAMPLES = f"""\
-{parsing.listing("smoothers", sd.smoothers())}
+{smoothers.LISTING}
   (default: unity)
 
 examples:
@@ -42,9 +42,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    files.check_destinations(options.capture or [], png=options.png, csv=options.csv)
+    files.check_destinations(scenario.files_read(options), png=options.png, csv=options.csv)
     entries, _ = scenario.read(options, _FPS)
-    entries["smoother"] = scenario.smoother_names(options, ["unity"])
+    entries["smoother"] = smoothers.read(scenario.smoother_words(options) or ["unity"], options)
     for name, given in entries.items():
         if len(given) > 1:
             raise ValueError(f"a trace has one {name}, not {len(given)}: use sweep to try several")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,6 +28,11 @@ class Smoother:
     def __init__(self, source: Any) -> None:
         self.source: AnySmoother = source
         self.name = name_of(source)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a result should say of it: the values used, and anything only pretended."""
+        return []
 
     def __str__(self) -> str:
         return self.name
@@ -61,6 +67,23 @@ class Smoother:
                 f"smoother {self.name!r} has no speed limit, so max_speed must be inf, "
                 f"not {checks.show(limits[0])}"
             )
+
+
+class Loaded(Smoother):
+    """One from the user's file, which `load_smoother` returns. It is its own source."""
+
+    def __init__(self, file: Path, title: str, fields: dict[str, Any]) -> None:
+        super().__init__(title)
+        self.source, self.file, self.fields = self, file.absolute(), fields
+        self.numbers = {name: float(v) for name, v in fields.items() if checks.is_number(v)}
+        self.rename(title)
+
+    def rename(self, title: str) -> None:
+        given = ", ".join(f"{name}={value!s}" for name, value in self.fields.items())
+        self.name = f"{title}({given})" if given else title
+
+    def __repr__(self) -> str:
+        return self.name
 
 
 AnySmoother: TypeAlias = str | Callable[..., Any] | Smoother

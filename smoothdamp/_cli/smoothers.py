@@ -1,0 +1,106 @@
+"""Turns a command's SMOOTHER words into smoothers: names, values, and the user's own files."""
+
+import argparse
+import ast
+import collections
+import itertools
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from .._base import checks
+from .._grid.labels import value_of
+from .._smoothers.built_in import smoothers
+from .._smoothers.load import load_smoother, split_source
+from .._smoothers.smoother import AnySmoother, Loaded
+from . import parsing
+
+LISTING = f"""\
+{parsing.listing("smoothers", smoothers())}
+  or your own: FILE.cs, FILE.cs:CLASS.METHOD, FILE.py:NAME"""
+
+_COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^(]*\))")
+_WORDS = {"true": True, "false": False, "inf": float("inf")}
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("a smoother from your own file").add_argument
+    described = "a field or parameter, as in offset=0,2,-10; repeat a name to compare values"
+    add("--set", type=_assignment, action="append", metavar="NAME=VALUE", help=described)
+    add("--target-field", metavar="NAME", help="the script's field for the followed object")
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not (name and equals and value):
+        raise argparse.ArgumentTypeError(f"{checks.show(text)} is not NAME=VALUE")
+    try:
+        return name, ast.literal_eval(re.sub(r"(?<=\d)f\b", "", value))  # C# writes 0.3f
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return name, _WORDS.get(value, value)
+
+
+def _split(words: Iterable[str]) -> list[str]:
+    """A word may list several with commas, unless these are part of a file's name."""
+    parts: list[str] = []
+    for word in words:
+        source = split_source(word)
+        is_one = source and source[0].is_file() and "," not in source[1]
+        parts += [word] if is_one else _COMMA_OUTSIDE_BRACKETS.split(word)
+    return parts
+
+
+def files_read(words: Iterable[str]) -> list[Path]:
+    """For `files.check_destinations`. It runs none of them."""
+    return [source[0] for word in _split(words) if (source := split_source(word))]
+
+
+def read(words: Iterable[str], options: argparse.Namespace) -> list[AnySmoother]:
+    """A smoother for each word; for a file, one for each combination of the values of --set."""
+    words = _split(words)
+    if not any(map(split_source, words)) and (
+        used := parsing.chosen(options, "set", "target_field")
+    ):
+        raise ValueError(
+            f"{parsing.option(next(iter(used)))} needs a smoother from a file, such as Follow.cs"
+        )
+    values = collections.defaultdict(list)
+    for name, value in options.set or []:
+        values[name].append(value)
+    settings = [dict(zip(values, row, strict=True)) for row in itertools.product(*values.values())]
+
+    found: list[tuple[str, AnySmoother]] = []
+    for word in words:
+        if split_source(word):
+            target = options.target_field
+            found += [(word, load_smoother(word, fields=f, target=target)) for f in settings]
+        else:
+            found.append((word, _value(word) if "(" in word else word))
+    _tell_namesakes_apart(found)
+    return [smoother for _, smoother in found]
+
+
+def read_one(words: Iterable[str], options: argparse.Namespace) -> AnySmoother:
+    first, *others = read(words, options)
+    if others:
+        raise ValueError(f"this command takes one smoother, not {1 + len(others)}")
+    return first
+
+
+def _value(word: str) -> Any:
+    try:
+        return value_of(word)
+    except LookupError as error:
+        cause = f": {error.__cause__}" if error.__cause__ else ""
+        raise ValueError(
+            f"{checks.show(word)} is not a smoother such as 'Spring(0.5)'{cause}"
+        ) from None
+
+
+def _tell_namesakes_apart(found: list[tuple[str, AnySmoother]]) -> None:
+    """An old and a new version of one script go by their files."""
+    counts = collections.Counter(str(smoother) for _, smoother in found)
+    for word, smoother in found:
+        if isinstance(smoother, Loaded) and counts[smoother.name] > 1:
+            smoother.rename(word)
