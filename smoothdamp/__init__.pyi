@@ -8,15 +8,21 @@ from ._runs.replay import replay
 from ._runs.simulate import simulate
 from ._runs.sweep import sweep
 from ._runs.trace import Trace
-from ._smoothers.built_in import smoothers
+from ._smoothers.built_in import Spring, smoothers
 from ._smoothers.follow import follow
 from ._smoothers.load import load_smoother
 from ._smoothers.step import Step
-from ._smoothers.steps import smooth_damp, smooth_damp_angle, smooth_damp_vector
+from ._smoothers.steps import (
+    smooth_damp,
+    smooth_damp_angle,
+    smooth_damp_rotation,
+    smooth_damp_vector,
+)
 
 __version__: str
 
 __all__ = [
+    "Spring",
     "Step",
     "Trace",
     "backends",
@@ -33,6 +39,7 @@ __all__ = [
     "simulate",
     "smooth_damp",
     "smooth_damp_angle",
+    "smooth_damp_rotation",
     "smooth_damp_vector",
     "smoothers",
     "sweep",

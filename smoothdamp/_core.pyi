@@ -4,12 +4,17 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._base.structs import Scenario
+from ._base.structs import Reference, Scenario
 
 LIMIT: Final[int]
 PREVIOUS: Final[int]
 MOMENTUM: Final[int]
 VECTORS: Final[int]
+ROTATIONS: Final[int]
+DAMPED: Final[int]
+ROTATION: Final[int]
+REFERENCED: Final[int]
+REFERENCE_PADDING: Final[int]
 DEFAULT: Final[int]
 SIGNED: Final[int]
 COUNT: Final[int]
@@ -54,6 +59,7 @@ def sweep(
     followers: NDArray[np.void],
     tolerance: float,
     metrics: tuple[NDArray[Any] | None, ...],
+    reference: Reference | None,
     poll: Callable[[], object] | None,
     /,
 ) -> None: ...

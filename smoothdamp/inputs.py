@@ -79,7 +79,8 @@ class Samples(Recording):
     """A recorded path, with straight lines between its samples.
 
     The first sample is the run's time 0. Unwrap angles first (`numpy.unwrap`): the line from 359
-    to 1 passes through 180.
+    to 1 passes through 180. `values` of shape (samples, components) make a path of vectors, or with
+    ``rotation=True`` of quaternions, which turn the short way from one sample to the next.
     """
 
     _code = _core.SAMPLES
@@ -93,11 +94,15 @@ class Samples(Recording):
 
     def __post_init__(self) -> None:
         time = checks.series("Samples' time", self.time)
-        values = checks.series("Samples' values", self.values)
+        given = checks.real_array("Samples' values", self.values)
+        flat = given.ravel() if given.ndim == 2 else self.values
+        values = checks.series("Samples' values", flat).reshape(given.shape)
         if len(time) != len(values) or len(time) < 2:
             raise ValueError(
                 "Samples needs as many values as times, and at least 2: "
                 f"it has {len(time)} times and {len(values)} values"
+                + " (each row of values is one sample)"
+                * (values.ndim > 1)
             )
         if (stalls := np.flatnonzero(time[1:] <= time[:-1])).size:
             i = stalls[0] + 1
@@ -112,6 +117,9 @@ class Samples(Recording):
     def duration(self) -> float:
         """The seconds from the first sample to the last."""
         return float(self.time[-1]) - float(self.time[0])
+
+    def _key(self) -> tuple[bytes, ...]:
+        return *super()._key(), b"vectors" * (self.values.ndim > 1)  # a column is not a list
 
     def _summary(self) -> str:
         return f"{len(self):,} samples over {self.duration:.4g} s"

@@ -21,10 +21,12 @@ __all__ = [
     "arrival_time",
     "damp_time",
     "from_arrival_time",
+    "from_bounce",
     "from_damp_time",
     "from_half_life",
     "from_lerp_factor",
     "from_lerp_rate",
+    "from_stiffness",
     "half_life",
     "lag_distance",
     "lerp_factor",
@@ -48,6 +50,11 @@ _BOUNDS = {
     "within": Bounds("a share above 0 and below 1", math.ulp(0), math.nextafter(1, 0)),
     "factor": Bounds("a share above 0, and at most 1", math.ulp(0), 1),
     "rate": Bounds("above 0 (inf for no smoothing)", math.ulp(0), math.inf),
+    "stiffness": checks.POSITIVE,
+    "damping": checks.NOT_NEGATIVE,
+    "mass": checks.POSITIVE,
+    "duration": checks.SECONDS,
+    "bounce": Bounds("above -1, and at most 1", math.nextafter(-1, 0), 1),
     "speed": _COORDINATE,
     "target": _COORDINATE,
 }
@@ -137,6 +144,33 @@ def damp_time(smooth_time: ArrayLike) -> _Numbers:
 def from_damp_time(time: ArrayLike) -> _Numbers:
     """The smooth time with which `exponential` moves as Cinemachine does with this damp time."""
     return from_arrival_time(time, within=_LEFT_AFTER_DAMP_TIME, smoother="exponential")
+
+
+def from_stiffness(
+    stiffness: ArrayLike, damping: ArrayLike, mass: ArrayLike = 1
+) -> tuple[_Numbers, _Numbers]:
+    """The smooth time and damping ratio of a `Spring` that moves as this mass on a spring does.
+
+    The force on the mass is ``stiffness * gap - damping * velocity``.
+    """
+    arrays = _checked(stiffness=stiffness, damping=damping, mass=mass)
+    stiffness, damping, mass = np.broadcast_arrays(*arrays)
+    root_stiffness, root_mass = np.sqrt(stiffness), np.sqrt(mass)
+    return _float_if_scalar(2 * root_mass / root_stiffness), _float_if_scalar(
+        damping / 2 / root_stiffness / root_mass
+    )
+
+
+def from_bounce(duration: ArrayLike, bounce: ArrayLike) -> tuple[_Numbers, _Numbers]:
+    """The smooth time and damping ratio of a `Spring` with Flutter's duration and bounce.
+
+    `duration` is the period of the spring without damping. A `bounce` of 0 just fails to swing past
+    the target, one of 1 swings for ever, and a negative one creeps.
+    """
+    duration, bounce = np.broadcast_arrays(*_checked(duration=duration, bounce=bounce))
+    return _float_if_scalar(duration / np.pi), _float_if_scalar(
+        np.where(bounce < 0, 1 / (1 + bounce), 1 - bounce)
+    )
 
 
 def lag_distance(

@@ -90,6 +90,7 @@ static bool check_components(const sd_scenario *s)
     const ptrdiff_t count = s->space.components;
     return sd_require(count >= 1 && count <= (sd_is_scalar(s->space) ? 1 : MOST_COMPONENTS),
                       "the space has too few components, or too many") &&
+           sd_require(s->space.kind != SD_ROTATION || count == 4, "a rotation has 4 components") &&
            sd_require(s->sample_values.count == s->sample_times.count * count,
                       "each time needs a value");
 }

@@ -25,7 +25,8 @@ bool sd_check_index(const char *name, int value, int count)
 
 bool sd_check_smoother(int smoother, int space_kind)
 {
-    static const int trait_needed[SD_SPACE_KIND_COUNT] = {[SD_VECTOR] = SD_VECTORS};
+    static const int trait_needed[SD_SPACE_KIND_COUNT] = {[SD_VECTOR] = SD_VECTORS,
+                                                          [SD_ROTATION] = SD_ROTATIONS};
     return sd_check_index("smoother", smoother, SD_SMOOTHER_COUNT) &&
            sd_check_index("space", space_kind, SD_SPACE_KIND_COUNT) &&
            sd_require((trait_needed[space_kind] & ~sd_smoother_traits(smoother)) == 0,
@@ -102,13 +103,15 @@ static const struct {
 } constants[] = {
     // clang-format off
     CONSTANT(LIMIT), CONSTANT(PREVIOUS), CONSTANT(MOMENTUM), CONSTANT(VECTORS),
-    CONSTANT(DEFAULT), CONSTANT(SIGNED), CONSTANT(COUNT),
-    CONSTANT(LINE), CONSTANT(ANGLE), CONSTANT(VECTOR),
+    CONSTANT(ROTATIONS), CONSTANT(DAMPED),
+    CONSTANT(DEFAULT), CONSTANT(SIGNED), CONSTANT(COUNT), CONSTANT(REFERENCED),
+    CONSTANT(LINE), CONSTANT(ANGLE), CONSTANT(VECTOR), CONSTANT(ROTATION),
     CONSTANT(FLOAT32), CONSTANT(MONO), CONSTANT(FLOAT64),
     CONSTANT(RELATIVE), CONSTANT(ABSOLUTE), CONSTANT(GIVEN),
     CONSTANT(STEADY), CONSTANT(UNSTEADY), CONSTANT(HITCH), CONSTANT(VSYNC), CONSTANT(RECORDED),
     CONSTANT(CONSTANT), CONSTANT(KEY_CYCLE), CONSTANT(JUMP), CONSTANT(SINE), CONSTANT(SAMPLES),
     CONSTANT(FUNCTION), CONSTANT(TIMING_NUMBERS), CONSTANT(SIGNAL_NUMBERS),
+    CONSTANT(REFERENCE_PADDING),
     // clang-format on
 };
 

@@ -151,15 +151,54 @@ static bool parse_metrics(PyObject *arrays, sd_grid *grid, sd_space space)
     return true;
 }
 
+// None, or a Reference of _base/structs.py.
+static bool parse_reference(PyObject *object, const sd_call *call, sd_grid *grid)
+{
+    bool needed = false;
+    for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
+        needed |= grid->metrics[metric] && (sd_metric_traits(metric) & SD_REFERENCED);
+    }
+    if (object == Py_None) {
+        return sd_require(!needed, "a metric needs a reference");
+    }
+    PyObject *positions_object = NULL, *times_object = NULL;
+    Py_ssize_t rows = 0;
+    double dt = 0;
+    int recording = 0;
+    if (!sd_require(PyTuple_Check(object), "a reference is a tuple") ||
+        !PyArg_ParseTuple(object, "OOndp", &positions_object, &times_object, &rows, &dt,
+                          &recording)) {
+        return false;
+    }
+    const int flags = recording ? NPY_ARRAY_CARRAY : NPY_ARRAY_CARRAY_RO;
+    PyArrayObject *positions =
+        sd_as_array(positions_object, 1, sd_type_number(call->precision), flags);
+    PyArrayObject *times = positions ? sd_as_array(times_object, 1, NPY_DOUBLE, flags) : NULL;
+    if (!times) {
+        return false;
+    }
+    grid->reference =
+        (sd_reference){PyArray_DATA(positions), PyArray_DATA(times), rows, dt, recording};
+    const double row_size = (double)call->scenario.space.components * (double)grid->follower_count;
+    const double size = (double)PyArray_SIZE(times) * (double)rows * row_size;
+    bool fits =
+        rows >= 2 && dt > 0 && size + SD_REFERENCE_PADDING <= (double)PyArray_SIZE(positions);
+    for (ptrdiff_t i = 0; i < grid->schedule_count; i++) {
+        fits &= (uint64_t)grid->schedules[i].reference < (uint64_t)PyArray_SIZE(times);
+    }
+    return sd_require(fits, "the reference is too small for the grid");
+}
+
 PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
     table schedules = {0};
     table followers = {0};
     double tolerance = 0;
-    PyObject *rows = NULL, *metrics = NULL, *poll = NULL;
-    if (!PyArg_ParseTuple(arguments, "O&O&OdO!O", sd_parse_call, &call, parse_schedules, &schedules,
-                          &rows, &tolerance, &PyTuple_Type, &metrics, &poll) ||
+    PyObject *rows = NULL, *metrics = NULL, *reference = NULL, *poll = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&O&OdO!OO", sd_parse_call, &call, parse_schedules,
+                          &schedules, &rows, &tolerance, &PyTuple_Type, &metrics, &reference,
+                          &poll) ||
         !parse_followers(rows, &call, &followers)) {
         return NULL;
     }
@@ -169,7 +208,8 @@ PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
                     .schedule_count = schedules.count,
                     .follower_count = followers.count,
                     .tolerance = tolerance};
-    if (!parse_metrics(metrics, &grid, call.scenario.space)) {
+    if (!parse_metrics(metrics, &grid, call.scenario.space) ||
+        !parse_reference(reference, &call, &grid)) {
         return NULL;
     }
     const sd_kernels *kernels = sd_begin_call(&call);
@@ -189,6 +229,9 @@ PyObject *sd_follow(PyObject *Py_UNUSED(module), PyObject *arguments)
     }
     sd_paths paths = {.runs = followers.count, .followers = followers.rows};
     sd_array *arrays[4] = {&paths.target, &paths.dt, &paths.position, &paths.velocity};
+    const sd_space space = call.scenario.space;
+    const ptrdiff_t components[4] = {space.components, 1, space.components,
+                                     sd_velocity_components(space)};
     for (int i = 0; i < 4; i++) {
         int flags = i < 2 ? 0 : NPY_ARRAY_WRITEABLE;
         PyArrayObject *array = sd_as_array(objects[i], 3, sd_type_number(call.precision), flags);
@@ -197,8 +240,7 @@ PyObject *sd_follow(PyObject *Py_UNUSED(module), PyObject *arguments)
         }
         paths.frames = i == 0 ? PyArray_DIM(array, 1) : paths.frames;
         if (PyArray_DIM(array, 0) != paths.runs || PyArray_DIM(array, 1) != paths.frames ||
-            PyArray_DIM(array, 2) !=
-                (arrays[i] == &paths.dt ? 1 : call.scenario.space.components)) {
+            PyArray_DIM(array, 2) != components[i]) {
             return PyErr_Format(PyExc_ValueError, "the core was given paths of different shapes");
         }
         *arrays[i] = (sd_array){PyArray_DATA(array), PyArray_STRIDE(array, 0),

@@ -95,12 +95,15 @@ static void run_steps(char **data, const npy_intp *sizes, const npy_intp *stride
     }
 }
 
+static bool is_damped(sd_smoother smoother) { return sd_smoother_traits(smoother) & SD_DAMPED; }
+
 static void write_recipe(recipe *r, sd_smoother smoother, sd_precision precision,
                          sd_space_kind kind)
 {
     *r = (recipe){smoother, precision, kind, .loop = run_steps, .itself = r};
     for (int argument = 0; argument < SD_ARGUMENT_COUNT; argument++) {
-        if (argument != SD_PERIOD || kind == SD_ANGLE) {
+        if ((argument != SD_PERIOD || kind == SD_ANGLE) &&
+            (argument != SD_DAMPING_RATIO || is_damped(smoother))) {
             r->inputs[r->input_count++] = argument;
         }
     }
@@ -110,11 +113,16 @@ static void write_recipe(recipe *r, sd_smoother smoother, sd_precision precision
 PyObject *sd_make_ufunc(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     static const struct {
-        const char *name, *signature;
+        const char *name, *signature[2]; // without a damping ratio, and with one
     } forms[SD_SPACE_KIND_COUNT] = {
-        [SD_LINE] = {"smooth_damp", NULL},
-        [SD_ANGLE] = {"smooth_damp_angle", NULL},
-        [SD_VECTOR] = {"smooth_damp_vector", "(n),(n),(n),(),(),(),(n)->(n),(n)"},
+        [SD_LINE] = {"smooth_damp", {NULL, NULL}},
+        [SD_ANGLE] = {"smooth_damp_angle", {NULL, NULL}},
+        [SD_VECTOR] = {"smooth_damp_vector",
+                       {"(n),(n),(n),(),(),(),(n)->(n),(n)",
+                        "(n),(n),(n),(),(),(),(n),()->(n),(n)"}},
+        [SD_ROTATION] = {"smooth_damp_rotation",
+                         {"(4),(4),(3),(),(),(),(4)->(4),(3)",
+                          "(4),(4),(3),(),(),(),(4),()->(4),(3)"}},
     };
     static recipe recipes[SD_SMOOTHER_COUNT][SD_PRECISION_COUNT][SD_SPACE_KIND_COUNT];
 
@@ -130,5 +138,5 @@ PyObject *sd_make_ufunc(PyObject *Py_UNUSED(module), PyObject *arguments)
     }
     return PyUFunc_FromFuncAndDataAndSignature(&r->loop, &r->itself, r->types, 1, r->input_count, 2,
                                                PyUFunc_None, forms[kind].name, NULL, 0,
-                                               forms[kind].signature);
+                                               forms[kind].signature[is_damped(smoother)]);
 }

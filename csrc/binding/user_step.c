@@ -10,6 +10,11 @@ static double *value_in(sd_user_step *step, sd_user_value value, sd_space space)
     return step->values + (value * space.components);
 }
 
+static ptrdiff_t components_of(sd_user_value value, sd_space space)
+{
+    return value == SD_USER_VELOCITY ? sd_velocity_components(space) : space.components;
+}
+
 typedef bool single_step(sd_call *call, sd_user_step *step);
 
 static bool step_in_turn(sd_call *call, sd_user_step *batch, ptrdiff_t count, single_step *take)
@@ -69,7 +74,7 @@ static PyObject *value_for_python(const sd_call *call, sd_user_step *step, sd_us
         return number_for_python(call, *from);
     }
     const bool narrow = call->precision == SD_FLOAT32;
-    const npy_intp size = space.components;
+    const npy_intp size = components_of(value, space);
     PyObject *array = PyArray_SimpleNew(1, &size, narrow ? NPY_FLOAT : NPY_DOUBLE);
     for (npy_intp c = 0; array && c < size; c++) {
         void *to = PyArray_GETPTR1((PyArrayObject *)array, c);
@@ -82,13 +87,15 @@ static PyObject *value_for_python(const sd_call *call, sd_user_step *step, sd_us
     return array;
 }
 
-static bool value_from_python(PyObject *object, double *to, sd_space space)
+static bool value_from_python(PyObject *object, sd_user_step *step, sd_user_value value,
+                              sd_space space)
 {
+    double *to = value_in(step, value, space);
     if (sd_is_scalar(space)) {
         *to = PyFloat_AsDouble(object);
         return !PyErr_Occurred();
     }
-    return sd_copy_doubles(object, to, space.components);
+    return sd_copy_doubles(object, to, components_of(value, space));
 }
 
 static bool take_python_step(sd_call *call, sd_user_step *step)
@@ -103,10 +110,10 @@ static bool take_python_step(sd_call *call, sd_user_step *step)
         value_for_python(call, step, SD_USER_PREVIOUS_TARGET));
     PyObject *position = NULL, *velocity = NULL;
     bool taken = result && PyArg_ParseTuple(result, "OO", &position, &velocity) &&
-                 value_from_python(position, value_in(step, SD_USER_POSITION, space), space);
+                 value_from_python(position, step, SD_USER_POSITION, space);
     step->has_velocity = velocity != Py_None;
     if (taken && step->has_velocity) {
-        taken = value_from_python(velocity, value_in(step, SD_USER_VELOCITY, space), space);
+        taken = value_from_python(velocity, step, SD_USER_VELOCITY, space);
     }
     Py_XDECREF(result);
     return taken;

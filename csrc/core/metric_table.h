@@ -3,10 +3,11 @@
 #define SD_METRIC_TABLE_H
 
 enum {
-    SD_DEFAULT = 1, // a sweep gives it unless told otherwise
-    SD_SIGNED = 2,  // it has a direction, so only scalars have it
-    SD_COUNT = 4,   // it is an int64; the others are doubles
-    SD_TIMED = 8,   // it reads the time at which frames end
+    SD_DEFAULT = 1,     // a sweep gives it unless told otherwise
+    SD_SIGNED = 2,      // it has a direction, so only scalars have it
+    SD_COUNT = 4,       // it is an int64; the others are doubles
+    SD_TIMED = 8,       // it reads the time at which frames end
+    SD_REFERENCED = 16, // it reads the reference run
 };
 
 // clang-format off
@@ -22,7 +23,9 @@ enum {
     ROW(max_gap,           largest_gap,  "largest gap",           "units",   0) \
     ROW(rms_gap,           squared_gap,  "root mean square gap",  "units",   SD_TIMED) \
     ROW(settle_time,       settling,     "settle time",           "s",       SD_TIMED) \
-    ROW(jitter,            zigzag,       "jitter of the gap",     "units",   SD_TIMED)
+    ROW(jitter,            zigzag,       "jitter of the gap",     "units",   SD_TIMED) \
+    ROW(deviation,         error,        "deviation",             "units",   SD_TIMED | SD_REFERENCED) \
+    ROW(peak_shake,        error,        "peak shake",            "units",   SD_TIMED | SD_REFERENCED)
 // clang-format on
 
 #define SD_METRIC_NUMBER(name, fold, long_name, units, traits) SD_METRIC_##name,

@@ -25,16 +25,23 @@ typedef enum { SD_FLOAT32, SD_MONO, SD_FLOAT64, SD_PRECISION_COUNT } sd_precisio
 
 // ---- Spaces: what a position is ----
 
-typedef enum { SD_LINE, SD_ANGLE, SD_VECTOR, SD_SPACE_KIND_COUNT } sd_space_kind;
+typedef enum { SD_LINE, SD_ANGLE, SD_VECTOR, SD_ROTATION, SD_SPACE_KIND_COUNT } sd_space_kind;
 
 typedef struct {
     sd_space_kind kind;
-    ptrdiff_t components; // 1 for a line or an angle
+    // 1 for a line or an angle, and 4 for a rotation, whose velocity and differences use only 3.
+    ptrdiff_t components;
 } sd_space;
 
 static inline bool sd_is_scalar(sd_space space)
 {
     return space.kind == SD_LINE || space.kind == SD_ANGLE;
+}
+
+// In an sd_array. Elsewhere a rotation's velocity is padded with a 0.
+static inline ptrdiff_t sd_velocity_components(sd_space space)
+{
+    return space.kind == SD_ROTATION ? 3 : space.components;
 }
 
 // ---- Arrays ----
@@ -94,7 +101,8 @@ typedef enum {
     SD_MAX_SPEED,
     SD_DT,
     SD_PREVIOUS_TARGET,
-    SD_PERIOD, // angles only
+    SD_PERIOD,        // angles only
+    SD_DAMPING_RATIO, // only for a smoother that takes one
     SD_ARGUMENT_COUNT
 } sd_argument;
 
@@ -156,11 +164,12 @@ typedef struct {
     double duration;
     uint64_t seed;
     int64_t offset;
+    int64_t reference; // which of the reference's schedules has the same signal and duration
 } sd_schedule;
 
 // The other half: the object that follows, and where it starts.
 typedef struct {
-    double smooth_time, max_speed, speed, period;
+    double smooth_time, max_speed, damping_ratio, speed, period;
     int64_t offset;
     double start[]; // each of sd_start_value, with all its components
 } sd_follower;
@@ -202,6 +211,20 @@ typedef struct {
     sd_array position, velocity;
 } sd_paths;
 
+enum { SD_REFERENCE_PADDING = 64 };
+
+// The runs at a steady frame time that some metrics compare with. One sweep records them, for
+// others with the same followers to read.
+typedef struct {
+    // [schedule][row][component][follower], in the element type of sd_array, and then the padding.
+    // Row 0 is the start, and row i + 1 is after frame i.
+    void *positions;
+    double *end_times; // of each schedule
+    ptrdiff_t rows;
+    double dt;
+    bool recording; // this sweep writes it, and gives no metrics
+} sd_reference;
+
 // Every schedule with every follower. A run's metrics go to the sum of their two offsets.
 typedef struct {
     const sd_schedule *schedules;
@@ -209,6 +232,7 @@ typedef struct {
     ptrdiff_t schedule_count, follower_count;
     double tolerance;
     void *metrics[SD_METRIC_COUNT]; // NULL if not wanted
+    sd_reference reference;
 } sd_grid;
 
 typedef enum { SD_DONE, SD_STOPPED_BY_HOST, SD_OUT_OF_MEMORY } sd_status;

@@ -3,10 +3,13 @@
 #define SD_SMOOTHER_TABLE_H
 
 enum {
-    SD_LIMIT = 1,    // it takes a maximum speed
-    SD_PREVIOUS = 2, // it takes the previous target
-    SD_MOMENTUM = 4, // its velocity carries over from frame to frame
-    SD_VECTORS = 8,  // it has a vector form
+    SD_LIMIT = 1,      // it takes a maximum speed
+    SD_PREVIOUS = 2,   // it takes the previous target
+    SD_MOMENTUM = 4,   // its velocity carries over from frame to frame
+    SD_VECTORS = 8,    // it has a vector form
+    SD_ROTATIONS = 16, // and that may smooth rotations
+    SD_DAMPED = 32,    // it takes a damping ratio
+    SD_ANY_SPACE = SD_VECTORS | SD_ROTATIONS
 };
 
 // clang-format off
@@ -20,10 +23,16 @@ enum {
     ROW(moving_target_snap, gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
     ROW(moving_target,      unity,       no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
     ROW(moving_target_gems, gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
-    ROW(lerp,               lerp,        lerp_vectors,        SD_VECTORS) \
-    ROW(exponential,        exponential, exponential_vectors, SD_VECTORS) \
+    ROW(lerp,               lerp,        lerp_vectors,        SD_ANY_SPACE) \
+    ROW(exponential,        exponential, exponential_vectors, SD_ANY_SPACE) \
     ROW(exact,              exact,       exact_vectors,       SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS | \
-                                                              SD_VECTORS)
+                                                              SD_ANY_SPACE) \
+    ROW(exact_stop,         exact,       exact_stop_vectors,  SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS | \
+                                                              SD_ANY_SPACE) \
+    ROW(exact_relative,     exact_relative, exact_relative_vectors, SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
+    ROW(lerp_unclamped,     lerp_unclamped, lerp_vectors,     SD_ANY_SPACE) \
+    ROW(spring,             spring,      spring_vectors,      SD_MOMENTUM | SD_DAMPED | SD_PREVIOUS | \
+                                                              SD_ANY_SPACE)
 // clang-format on
 
 #define SD_SMOOTHER_NUMBER(name, family, vector_form, traits) SD_SMOOTHER_##name,

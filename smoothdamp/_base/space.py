@@ -1,14 +1,24 @@
-"""What a position is: a number on a line, an angle, or a vector."""
+"""What a position is: a number on a line, an angle, a vector, or a rotation."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 
-_KINDS = {_core.LINE: "line", _core.ANGLE: "angle", _core.VECTOR: "vector"}
+_KINDS = {
+    _core.LINE: "line",
+    _core.ANGLE: "angle",
+    _core.VECTOR: "vector",
+    _core.ROTATION: "rotation",
+}
+MAX_COMPONENTS = 1024  # in a run, which keeps some hundred kilobytes for each
+IDENTITY = (0.0, 0.0, 0.0, 1.0)
 
 
 class Space(NamedTuple):
-    """The core's sd_space. csrc/core/spaces/ has each kind's difference and length."""
+    """The core's sd_space. csrc/core/spaces/ has each kind's step and difference."""
 
     code: int
     components: int = 1
@@ -22,9 +32,46 @@ class Space(NamedTuple):
         """That of one position."""
         return () if self.code in (_core.LINE, _core.ANGLE) else (self.components,)
 
+    @property
+    def velocity_shape(self) -> tuple[int, ...]:
+        """That of one velocity or gap. For a rotation it is an axis, times degrees."""
+        return (3,) if self.code == _core.ROTATION else self.shape
 
-LINE, ANGLE = Space(_core.LINE), Space(_core.ANGLE)
+    def length(self, differences: ArrayLike) -> NDArray[Any]:
+        """The size of each velocity or gap."""
+        sizes = np.abs(differences)
+        return np.asarray(np.hypot.reduce(sizes, axis=-1) if self.shape else sizes)
+
+    def check_positions(self, name: str, values: ArrayLike) -> None:
+        """Refuses the wrong number of components, and a quaternion that is no rotation."""
+        shape = np.shape(values)
+        if self.shape and shape[-1:] != self.shape:
+            wanted = "a quaternion's 4 (x, y, z, w)" if self == ROTATION else self.components
+            raise ValueError(
+                f"{name} must have {wanted} components on its last axis, not the shape {shape}"
+            )
+        if self == ROTATION:
+            lengths = self.length(values)
+            if (odd := lengths[(lengths < 1e-6) | (lengths > 1e6)]).size:
+                found = f"of length {odd[0]:g}" if odd[0] else "that is zero"
+                raise ValueError(
+                    f"{name} has a quaternion {found}, which is no rotation: they should have "
+                    "a length of 1, like the identity (0, 0, 0, 1)"
+                )
+
+
+LINE, ANGLE, ROTATION = Space(_core.LINE), Space(_core.ANGLE), Space(_core.ROTATION, 4)
 
 
 def vector_space(components: int) -> Space:
     return Space(_core.VECTOR, components)
+
+
+def check_run_space(space: Space, has_period: bool) -> None:
+    if space.shape and has_period:
+        raise ValueError(f"period is for a single angle, so it cannot be used with a {space.kind}")
+    if not 1 <= space.components <= MAX_COMPONENTS:
+        raise ValueError(
+            f"a vector in a run must have from 1 to {MAX_COMPONENTS:,} components, not "
+            f"{space.components:,}: they go on the last axis, and the times before it"
+        )

@@ -19,6 +19,7 @@ SCHEDULE = np.dtype(
         ("duration", np.float64),
         ("seed", np.uint64),
         ("offset", np.int64),
+        ("reference", np.int64),
     ],
     align=True,
 )
@@ -26,7 +27,10 @@ SCHEDULE = np.dtype(
 
 @functools.cache
 def follower_dtype(space: Space) -> np.dtype[np.void]:
-    numbers = [(name, np.float64) for name in ("smooth_time", "max_speed", "speed", "period")]
+    numbers = [
+        (name, np.float64)
+        for name in ("smooth_time", "max_speed", "damping_ratio", "speed", "period")
+    ]
     start = [(name, np.float64, space.shape) for name in ("position", "velocity", "target")]
     return np.dtype([*numbers, ("offset", np.int64), *start])
 
@@ -51,3 +55,13 @@ class Scenario(NamedTuple):
     compiled_step: int | None = None  # an address
     python_step: Callable[..., tuple[Any, Any]] | None = None
     batch_step: Callable[[bytearray], None] | None = None  # it writes the results in place
+
+
+class Reference(NamedTuple):
+    """Runs at a steady dt, for metrics to compare with."""
+
+    positions: NDArray[np.floating[Any]]
+    end_times: Doubles
+    rows: int
+    dt: float
+    recording: bool

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .._base import checks
 from .._base.values import Recording, Value, name_of
 from .._smoothers.built_in import SMOOTHERS
+from .._smoothers.smoother import Smoother
 from .arguments import Setting
 
 _RATES = {"dt": "fps", "fixed_dt": "physics_rate"}
@@ -44,9 +45,14 @@ def coordinates(settings: Mapping[str, Setting]) -> dict[str, Coordinate]:
     for name, (swept, entries) in settings.items():
         if not swept and entries[0] is None:
             continue
+        taken = {*settings, *_RATES.values()}  # a user's own parameter may have such a name
+        varied = {
+            f"{name}_{number}" if number in taken else number: values
+            for number, values in _varied_number(entries).items()
+        }
         if name == "smoother":
             entries = [smoother.source for smoother in entries]
-        columns = {name: _labels(name, entries)} | _rate(name, entries) | _varied_number(entries)
+        columns = {name: _labels(name, entries)} | _rate(name, entries) | varied
         for label, values in columns.items():
             found[label] = coordinate(label, values, along=name if swept else None)
     return found
@@ -97,11 +103,14 @@ def _rate(name: str, entries: NDArray[Any] | list[Any]) -> dict[str, NDArray[Any
 def _varied_number(entries: NDArray[Any] | list[Any]) -> dict[str, NDArray[Any]]:
     """The one number in which entries of one class differ, if there is just one."""
     first = entries[0]
-    if not isinstance(first, Value) or isinstance(first, Recording) or len(entries) == 1:
+    if not isinstance(first, Value | Smoother) or isinstance(first, Recording) or len(entries) == 1:
         return {}
     if any(type(entry) is not type(first) for entry in entries):
         return {}
-    fields = {name: np.array([getattr(e, name) for e in entries]) for name in first._fields()}
+    numbers = [e.numbers if isinstance(e, Smoother) else e._fields() for e in entries]
+    if any(each.keys() != numbers[0].keys() for each in numbers):
+        return {}
+    fields = {name: np.array([each[name] for each in numbers]) for name in numbers[0]}
     varied = [(name, column) for name, column in fields.items() if (column != column[0]).any()]
     if len(varied) != 1 or varied[0][1].dtype == object:  # no coordinate can hold a None
         return {}

@@ -44,7 +44,7 @@ def run_grid(
     runs, cost, cost_done = math.prod(shape), total_cost(chunks), 0.0
     if (hours := cost / 3600) > _WARNING_HOURS * workers.threads:
         estimate = f"these {runs:,} runs need roughly {hours:,.0f} hours of one core's time"
-        warnings.warn(estimate, stacklevel=3)
+        warnings.warn(estimate, stacklevel=5)
 
     results = {name: np.empty(shape, metric.dtype) for name, metric in metrics.items()}
     with _bar(runs, progress) as bar, contextlib.closing(workers.run(chunks, results)) as finished:

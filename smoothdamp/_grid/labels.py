@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import inputs, timing
+from .._smoothers.built_in import Spring
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -16,11 +17,11 @@ _CLASSES = {
     for module in (inputs, timing)
     for name in module.__all__
     if name != "Timing"
-}
+} | {"Spring": Spring}
 
 
 def value_of(label: str) -> Any:
-    """The number, input or timing that a label spells; LookupError for any other.
+    """The number, input, timing or Spring that a label spells; LookupError for any other.
 
     A label may come from a file, so it is parsed and never run.
     """

@@ -12,29 +12,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._base.precisions import PRECISIONS
-from .._base.space import ANGLE, LINE
-from .._base.structs import SCHEDULE, Doubles, Scenario, follower_dtype
+from .._base.precisions import PRECISIONS, Precision
+from .._base.space import ANGLE, ROTATION, Space
+from .._base.structs import SCHEDULE, Doubles, Reference, Scenario, follower_dtype
 from .._base.values import Recording, Value
 from .._grid.arguments import Setting
 from .._grid.workers import Positions, Results
+from .._smoothers.smoother import Smoother
 from ..inputs import Samples
 from ..timing import Recorded
 from . import parameters
 from .metrics import METRICS
 from .settings import TARGETINGS, default_durations, default_position, signal_name
+from .vectors import Point
 
 # The core plays every row of a table of schedules with every row of a table of followers.
 # In each table a later setting's column replaces an earlier one's, such as the default duration.
 _SCHEDULE_SETTINGS = ("input", "target", "duration", "dt", "seed")
-_FOLLOWER_SETTINGS = ("speed", "smooth_time", "max_speed", "position", "velocity", "period")
+FOLLOWER_SETTINGS = (
+    "smoother",
+    "speed",
+    "smooth_time",
+    "max_speed",
+    "position",
+    "velocity",
+    "period",
+)
 
-_MOST_ROWS = 1 << 15  # in either table, which keeps a thread's memory fixed
+MOST_ROWS = 1 << 15  # in either table, which keeps a thread's memory fixed
 _MOST_RUNS = 1 << 19
 _MOST_LANES = 64  # of any back end
 
 # Rough seconds for a frame: in the core, of a user's smoother, and of a user's input or target.
 _CORE_COST, _PYTHON_COST, _FUNCTION_COST = 5e-10, 1e-6, 2e-8
+_ROTATION_COST = 16  # times a scalar's
 
 Offsets = dict[str, NDArray[np.intp]]  # what each entry adds to its runs' index in the results
 
@@ -56,7 +67,16 @@ class Job:
     """A `Chunk` of the grid that the core plays in one call: a group from each setting."""
 
     groups: dict[str, Group]
+    space: Space  # but for a `period`, which makes a line an angle
     tolerance: float = 0.0
+
+    @property
+    def precision(self) -> Precision:
+        return PRECISIONS[self.groups["precision"].kind]
+
+    @property
+    def durations(self) -> Doubles:
+        return self.groups["duration"].columns.get("duration", self.signal.columns["duration"])
 
     @property
     def positions(self) -> Positions:
@@ -65,14 +85,16 @@ class Job:
     @functools.cached_property
     def frames(self) -> float:
         """About how many frames a run has, on average."""
-        durations = self.groups["duration"].columns.get("duration", self.signal.columns["duration"])
-        return float(durations.mean() * (1 / self.groups["dt"].columns["mean_dt"]).mean())
+        return float(self.durations.mean() * (1 / self.groups["dt"].columns["mean_dt"]).mean())
 
     @functools.cached_property
     def cost(self) -> float:
         smoother = _PYTHON_COST if self.groups["smoother"].kind.calls_python else _CORE_COST
+        smoother += _CORE_COST * (
+            _ROTATION_COST if self.space == ROTATION else self.space.components - 1
+        )
         signal = _FUNCTION_COST if _is_function(self.signal.kind) else 0
-        schedules, followers = self._rows(_SCHEDULE_SETTINGS), self._rows(_FOLLOWER_SETTINGS)
+        schedules, followers = self.rows(_SCHEDULE_SETTINGS), self.rows(FOLLOWER_SETTINGS)
         return self.frames * schedules * (signal + followers * smoother)
 
     @property
@@ -83,26 +105,38 @@ class Job:
     def signal(self) -> Group:
         return self.groups[signal_name(self.groups)]
 
-    def _size(self, name: str) -> int:
+    def size(self, name: str) -> int:
         return len(self.groups[name].positions) if name in self.groups else 1
 
-    def _rows(self, table: tuple[str, ...]) -> int:
-        return math.prod(map(self._size, table))
+    def rows(self, table: tuple[str, ...]) -> int:
+        return math.prod(map(self.size, table))
 
-    def split(self, max_cost: float) -> Iterator["Job"]:
-        """Halves the longer table until each part is small enough, but keeps SIMD lanes full."""
-        table = max(_SCHEDULE_SETTINGS, _FOLLOWER_SETTINGS, key=self._rows)
-        runs = self._rows(_SCHEDULE_SETTINGS + _FOLLOWER_SETTINGS)
-        too_long = self.cost > max_cost and runs > _MOST_LANES
-        if not (too_long or self._rows(table) > _MOST_ROWS or runs > _MOST_RUNS):
-            yield self
-            return
-        name = max(table, key=self._size)
-        unit = _MOST_LANES if self._size(name) > _MOST_LANES else 1
-        middle = max(unit, self._size(name) // 2 // unit * unit)
+    @property
+    def fills_lanes(self) -> bool:
+        return self.rows(_SCHEDULE_SETTINGS + FOLLOWER_SETTINGS) > _MOST_LANES
+
+    @property
+    def too_large(self) -> bool:
+        schedules, followers = self.rows(_SCHEDULE_SETTINGS), self.rows(FOLLOWER_SETTINGS)
+        return max(schedules, followers) > MOST_ROWS or schedules * followers > _MOST_RUNS
+
+    def halves(self, name: str) -> Iterator["Job"]:
+        unit = _MOST_LANES if self.size(name) > _MOST_LANES else 1
+        middle = max(unit, self.size(name) // 2 // unit * unit)
         for part in (slice(middle), slice(middle, None)):
             groups = self.groups | {name: self.groups[name].part(part)}
-            yield from Job(groups, self.tolerance).split(max_cost)
+            yield Job(groups, self.space, self.tolerance)
+
+    def split(self, max_cost: float, along: tuple[str, ...] = ()) -> Iterator["Job"]:
+        """Halves the longer table, or else `along` these settings, but keeps SIMD lanes full."""
+        name = max(
+            along or max(_SCHEDULE_SETTINGS, FOLLOWER_SETTINGS, key=self.rows), key=self.size
+        )
+        if self.size(name) > 1 and (self.too_large or (self.cost > max_cost and self.fills_lanes)):
+            for half in self.halves(name):
+                yield from half.split(max_cost, along)
+        else:
+            yield self
 
     # ---- Calls to the core ----
 
@@ -116,19 +150,25 @@ class Job:
             return _core.trace(scenario, self.schedules(), followers)
 
     @np.errstate(all="ignore")
-    def fill(self, results: Results, at: Positions, poll: Callable[[], None] | None) -> None:
-        shape = next(iter(results.values())).shape
+    def fill(
+        self,
+        results: Results,
+        at: Positions,
+        poll: Callable[[], None] | None,
+        reference: Reference | None = None,
+    ) -> None:
+        shape = next((values.shape for values in results.values()), ())
         offsets = {name: at[i] * math.prod(shape[i + 1 :]) for i, name in enumerate(self.groups)}
         metrics = tuple(results[name].reshape(-1) if name in results else None for name in METRICS)
         schedules, followers = self.schedules(offsets), self.followers(offsets)
         with self.scenario(many_runs=True) as scenario:
-            _core.sweep(scenario, schedules, followers, self.tolerance, metrics, poll)
+            _core.sweep(scenario, schedules, followers, self.tolerance, metrics, reference, poll)
 
     @contextlib.contextmanager
     def scenario(self, *, many_runs: bool) -> Iterator[Scenario]:
-        smoother, precision = self.groups["smoother"].kind, self.groups["precision"].kind
-        space = LINE if self.groups["period"].kind is None else ANGLE
-        with smoother.scenario(space, PRECISIONS[precision], many_runs=many_runs) as scenario:
+        smoother = self.groups["smoother"].kind
+        space = self.space if self.groups["period"].kind is None else ANGLE
+        with smoother.scenario(space, self.precision, many_runs=many_runs) as scenario:
             yield self._with_timing_and_signal(scenario)
 
     def _with_timing_and_signal(self, scenario: Scenario) -> Scenario:
@@ -142,16 +182,20 @@ class Job:
             scenario = scenario._replace(recorded_dt=timing.dt)
         if isinstance(signal, Samples):
             times = signal.time - signal.time[0]
-            scenario = scenario._replace(sample_times=times, sample_values=signal.values)
+            scenario = scenario._replace(sample_times=times, sample_values=signal.values.ravel())
         if _is_function(signal):
-            name, dtype = signal_name(kinds), PRECISIONS[kinds["precision"]].dtype
-            function = functools.partial(parameters.sample_function, name, signal, dtype)
+            name, dtype = signal_name(kinds), self.precision.dtype
+            function = functools.partial(
+                parameters.sample_function, name, signal, dtype, space=self.space
+            )
             return scenario._replace(signal=_core.FUNCTION, function=function)
         return scenario._replace(signal=_core.CONSTANT if signal is float else signal._code)
 
     def schedules(self, offsets: Offsets | None = None) -> NDArray[np.void]:
         """Ordered by length, since runs that share SIMD lanes all wait for the longest."""
         columns = self._spread(_SCHEDULE_SETTINGS, offsets)
+        alike = (*columns["offset"].shape[:2], 1, 1)  # in all but dt and seed, the last two
+        columns["reference"] = np.arange(math.prod(alike)).reshape(alike)
         table = _table(SCHEDULE, columns)
         lengths = np.broadcast_to(columns["duration"] / columns["mean_dt"], table.shape).ravel()
         changes = np.diff(lengths)
@@ -160,22 +204,30 @@ class Job:
         return table.ravel().take(np.argsort(lengths, kind="stable"))
 
     def followers(self, offsets: Offsets | None = None) -> NDArray[np.void]:
-        columns = self._spread(_FOLLOWER_SETTINGS, offsets)
+        columns = self._spread(FOLLOWER_SETTINGS, offsets)
         target = self.signal.kind if "target" in self.groups else None
-        default = np.array(default_position(target), ndmin=columns["offset"].ndim)
-        columns["target"] = columns.setdefault("position", default)
+        default = np.array(default_position(target, self.space == ROTATION))
+        axes = columns["offset"].ndim
+        columns.setdefault("position", default.reshape((1,) * axes + default.shape))
+        for name, shape in (
+            ("position", self.space.shape),
+            ("velocity", self.space.velocity_shape),
+        ):
+            if shape and columns[name].ndim == axes:  # one number for every component
+                columns[name] = columns[name][..., np.newaxis].repeat(shape[0], axis=-1)
+        columns["target"] = columns["position"]
         if offsets:
-            elsewhere = set(offsets) - {*_SCHEDULE_SETTINGS, *_FOLLOWER_SETTINGS}
+            elsewhere = set(offsets) - {*_SCHEDULE_SETTINGS, *FOLLOWER_SETTINGS}
             columns["offset"] += sum(offsets[name][0] for name in elsewhere)
-        return _table(follower_dtype(LINE), columns).ravel()
+        return _table(follower_dtype(self.space), columns).ravel()
 
     def _spread(self, table: tuple[str, ...], offsets: Offsets | None) -> dict[str, NDArray[Any]]:
         """The columns of these settings, each along an axis of its own."""
         names = [name for name in table if name in self.groups]
-        columns = {"offset": np.zeros([self._size(name) for name in names], int)}
+        columns = {"offset": np.zeros([self.size(name) for name in names], int)}
         for axis, name in enumerate(names):
             shape = [1] * len(names)
-            shape[axis] = self._size(name)
+            shape[axis] = self.size(name)
             for field, column in self.groups[name].columns.items():
                 columns[field] = column.reshape((*shape, *column.shape[1:]))
             if offsets and offsets[name].any():
@@ -183,7 +235,7 @@ class Job:
         return columns
 
 
-def plan(settings: dict[str, Setting], tolerance: float = 0.0) -> list[Job]:
+def plan(settings: dict[str, Setting], space: Space, tolerance: float = 0.0) -> list[Job]:
     """The jobs that cover the grid, once the length of every run has been checked."""
     groups = {name: _groups(name, setting) for name, setting in settings.items()}
     durations = _durations(groups["duration"], groups[signal_name(groups)])
@@ -192,7 +244,9 @@ def plan(settings: dict[str, Setting], tolerance: float = 0.0) -> list[Job]:
     for timing in groups["dt"]:
         timing.columns["mean_dt"] = mean_dts[timing.positions]
     combinations = itertools.product(*groups.values())
-    return [Job(dict(zip(groups, chosen, strict=True)), tolerance) for chosen in combinations]
+    return [
+        Job(dict(zip(groups, chosen, strict=True)), space, tolerance) for chosen in combinations
+    ]
 
 
 def _durations(durations: list[Group], signals: list[Group]) -> Doubles:
@@ -221,10 +275,19 @@ def _groups(name: str, setting: Setting) -> list[Group]:
 def _kind(entry: Any) -> Any:
     if isinstance(entry, float):
         return float
+    if isinstance(entry, Smoother):
+        return entry.family
+    if isinstance(entry, Point):
+        return Point
     return type(entry) if isinstance(entry, Value) and not isinstance(entry, Recording) else entry
 
 
 def _columns(name: str, kind: Any, entries: parameters.Entries) -> dict[str, NDArray[Any]]:
+    if name == "smoother":
+        own = [smoother.core_parameters for smoother in entries]
+        return {field: np.array([numbers[field] for numbers in own]) for field in own[0]}
+    if kind is Point:
+        return {name: np.array([point.components for point in entries])}
     if name not in ("dt", "input", "target"):
         dtype = np.int64 if name == "seed" else np.float64
         return {name: np.asarray(entries, dtype)} if kind is float else {}

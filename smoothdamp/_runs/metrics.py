@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from .._base import checks
+from .._base.space import LINE, ROTATION, Space
 from .._grid.arguments import is_list
 
 
@@ -20,16 +21,39 @@ METRICS = {
     name: Metric(long_name, units, np.int64 if traits & _core.COUNT else np.float64)
     for name, long_name, units, traits in _core.metrics()
 }
-DEFAULT_METRICS = tuple(name for name, *_, traits in _core.metrics() if traits & _core.DEFAULT)
 
 
-def read_metrics(metrics: Any) -> tuple[str, ...]:
+def _with_trait(trait: int) -> tuple[str, ...]:
+    return tuple(name for name, *_, traits in _core.metrics() if traits & trait)
+
+
+DEFAULT_METRICS = _with_trait(_core.DEFAULT)
+SIGNED_METRICS = _with_trait(_core.SIGNED)
+REFERENCED_METRICS = _with_trait(_core.REFERENCED)
+
+
+def read_metrics(metrics: Any, space: Space = LINE) -> tuple[str, ...]:
+    if metrics is None and space.shape:  # the final gap stands in for the final position
+        return *(name for name in DEFAULT_METRICS if name not in SIGNED_METRICS), "final_gap"
     if metrics is None:
         return DEFAULT_METRICS
     asked = metrics if is_list(metrics) else [metrics]
     if len(asked) == 0:
         raise ValueError("metrics is an empty list: it needs at least one entry")
-    return tuple(dict.fromkeys(checks.choice("metrics", name, METRICS) for name in asked))
+    names = tuple(dict.fromkeys(checks.choice("metrics", name, METRICS) for name in asked))
+    if space.shape and (signed := [name for name in names if name in SIGNED_METRICS]):
+        others = ", ".join(name for name in METRICS if name not in SIGNED_METRICS)
+        raise ValueError(
+            f"the metric {signed[0]} needs a sign, which a {space.kind} lacks; "
+            f"these need none: {others}"
+        )
+    return names
+
+
+def describe_metric(name: str, space: Space) -> Metric:
+    metric = METRICS[name]
+    in_degrees = metric._replace(units=metric.units.replace("units", "degrees"))
+    return in_degrees if space == ROTATION else metric
 
 
 def overshoots(start: ArrayLike, target: ArrayLike, end: ArrayLike) -> NDArray[np.float64]:

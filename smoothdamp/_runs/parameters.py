@@ -8,13 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._base import checks
 from .._base.precisions import PRECISIONS, find_precision
+from .._base.space import LINE, Space
 from .._base.structs import Doubles
 from .._grid.arguments import Check, Setting
+from .._smoothers.built_in import BuiltIn
 from .._smoothers.resolve import resolve
 from .._smoothers.smoother import Smoother
 from .._smoothers.steps import smooth_damp
 from ..inputs import Jump, KeyCycle, Samples, Sine
 from ..timing import Recorded, Timing
+from .vectors import ReturnsVectors
 
 Signal = float | Jump | Sine | Samples | Callable[[Doubles], ArrayLike]
 Entries = NDArray[Any] | list[Any]
@@ -51,6 +54,8 @@ def checked_signal(name: str, entry: Any) -> Any:
         return checks.number(name, entry)
     if isinstance(entry, type):
         raise TypeError(f"{name} is the class {entry.__name__}; call it: {entry.__name__}(...)")
+    if name == "motion" and isinstance(entry, Samples) and entry.values.ndim > 1:
+        raise ValueError(f"motion must have one number for each time, not {entry.values.shape[1]}")
     keys = isinstance(entry, KeyCycle)
     if isinstance(entry, Jump | Sine | Samples) or callable(entry) or (keys and name == "input"):
         return entry
@@ -73,7 +78,11 @@ COMMON: dict[str, Check] = {
 
 
 def sample_function(
-    name: str, function: Callable[[Doubles], Any], dtype: type[np.floating[Any]], times: Doubles
+    name: str,
+    function: Callable[[Doubles], Any],
+    dtype: type[np.floating[Any]],
+    times: Doubles,
+    space: Space = LINE,
 ) -> Doubles:
     """Calls a user's input, target or motion, and checks what it returns."""
     try:
@@ -85,19 +94,26 @@ def sample_function(
         )
         raise
     values = checks.real_array(f"what the {name} function returns", answer)
-    if values.shape not in ((), times.shape):
-        raise ValueError(
-            f"the {name} function must return a value for each time: "
+    if values.shape != (*times.shape, *space.shape) and (values.ndim or space.shape):
+        wanted = f"a row of {space.components} components" if space.shape else "a value"
+        message = (
+            f"the {name} function must return {wanted} for each time: "
             f"it returned shape {values.shape} for {len(times)} times"
+            + " (numpy.column_stack makes a row for each time)"
+            * (values.ndim == 2)
         )
-    values = np.full(times.shape, values, np.float64)
+        if not space.shape and values.ndim == 2 and len(values) == len(times):
+            raise ReturnsVectors(message, values.shape[1])
+        raise ValueError(message)
+    values = np.full((*times.shape, *space.shape), values, np.float64)
     if not (finite := np.abs(values) <= np.finfo(dtype).max).all():
         at = np.argmin(finite)
         raise ValueError(
             f"the {name} function must return finite numbers that fit {dtype.__name__}, "
-            f"not {values[at]} at {times[at]:g} s"
+            f"not {values.flat[at]} at {times[at // space.components]:g} s"
         )
-    return values
+    space.check_positions(f"what the {name} function returns", values)
+    return values.ravel()
 
 
 # ---- Every combination of entries ----
@@ -155,7 +171,7 @@ def check_follower(settings: Mapping[str, Setting]) -> None:
     shortest = smooth_times.min(where=smooth_times > 0, initial=np.inf)
     for smoother in settings["smoother"].entries:
         smoother.check_limit(speeds)
-        if shortest < 1e-9 and isinstance(smoother.source, str):
+        if shortest < 1e-9 and isinstance(smoother, BuiltIn):
             _check_overflow(smoother, shortest, precisions)
 
 

@@ -43,8 +43,8 @@ def replay(cell: "xr.Dataset | xr.DataArray", **overrides: Any) -> Trace:
     )
     unused = {"target"} if steered else set(STEERING)
     optional = set(STEERING) if "target" in cell.coords else set()
-    if not any(values.attrs.get("replay_needs") == "period" for values in cell.coords.values()):
-        optional.add("period")
+    needed = {values.attrs.get("replay_needs") for values in cell.coords.values()}
+    optional |= {"period", "rotation"} - needed
 
     settings = {}
     for name in PARAMETERS:

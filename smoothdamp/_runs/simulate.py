@@ -3,6 +3,10 @@
 import math
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._base.space import LINE, Space
 from .._grid.arguments import check_memory, refuse_lists
 from .._smoothers.smoother import AnySmoother
 from ..inputs import KeyCycle
@@ -12,6 +16,7 @@ from .parameters import Signal
 from .settings import PARAMETERS, read_run_settings
 from .source import implied
 from .trace import Trace
+from .vectors import Point, play_in_space
 
 
 def simulate(
@@ -25,11 +30,12 @@ def simulate(
     duration: float | None = None,
     smooth_time: float = 1.0,
     max_speed: float = math.inf,
-    position: float | None = None,
-    velocity: float = 0.0,
+    position: ArrayLike | None = None,
+    velocity: ArrayLike = 0.0,
     period: float | None = None,
     precision: str = "float32",
     seed: int = 0,
+    rotation: bool = False,
 ) -> Trace:
     """Play one run of a smoother, frame by frame, as the engine would.
 
@@ -52,6 +58,7 @@ def simulate(
         What the input is multiplied by. 2 if left out.
     target
         The target itself, in any form that `input` takes but keys. ``target=1`` is a step response.
+        Samples or a function with a row of components for each time make the run a vector's.
     dt
         The frame time in seconds, or a value from `timing`.
     duration
@@ -60,29 +67,34 @@ def simulate(
         As in `smooth_damp`.
     position, velocity
         The state at the start. The position is 0 if left out, or a sampled target's first value.
+        In a vector's run each may be a list of components.
     period
         A full turn, such as 360. It makes the run an angle's.
     seed
         Chooses the frame times of a random timing.
+    rotation
+        The components are a quaternion, as in `smooth_damp_rotation`. Gaps are then in degrees.
     """
-    return _play(dict(locals()))
+    return play_in_space(_play, dict(locals()), sweeps=False)
 
 
 def resume(trace: Trace, **changes: Any) -> Trace:
     """A run that starts where `trace` ended, for one who steers it live. Its clock starts anew."""
     state = {"position": float(trace.end_position[-1]), "velocity": float(trace.end_velocity[-1])}
-    arguments = dict.fromkeys(PARAMETERS) | trace.settings | state | changes
-    return _play(arguments, first_target=float(trace.target[-1]))
+    arguments = dict.fromkeys(PARAMETERS.keys() - {"rotation"}) | trace.settings | state | changes
+    return _play(arguments, LINE, first_target=float(trace.target[-1]))
 
 
-def _play(arguments: dict[str, Any], first_target: float | None = None) -> Trace:
+def _play(arguments: dict[str, Any], space: Space, first_target: float | None = None) -> Trace:
     refuse_lists(arguments, "sweep")
-    settings = read_run_settings(arguments)
-    (job,) = plan(settings)
+    settings = read_run_settings(arguments, space)
+    (job,) = plan(settings, space)
     used = {name: setting.values()[0] for name, setting in settings.items()}
     for name, default in implied(used).items():
-        used[name] = default if used[name] is None else float(used[name])
+        if not isinstance(used[name], Point):
+            used[name] = default if used[name] is None else float(used[name])
+    used |= {name: value.components for name, value in used.items() if isinstance(value, Point)}
     used["smoother"] = used["smoother"].source
-    bytes_per_frame = 65 if used["precision"] == "float64" else 37
+    bytes_per_frame = 9 + np.dtype(job.precision.dtype).itemsize * (1 + 6 * space.components)
     check_memory(f"a run of {job.frames:,.0f} frames", job.frames * bytes_per_frame)
-    return Trace._from_core(used, job.trace(first_target))
+    return Trace._from_core(used, job.trace(first_target), space)

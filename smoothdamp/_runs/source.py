@@ -5,14 +5,15 @@ from typing import Any
 
 from .._base.values import Value, name_of, source
 from .._grid.labels import with_short_numbers
+from .._smoothers.built_in import Spring
 from .settings import STEERING, default_durations, default_position
 
 
-def implied(settings: Mapping[str, Any]) -> dict[str, float]:
+def implied(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The defaults that follow from a run's input or target."""
     target = settings.get("target")
     duration = default_durations([settings.get("input", target)]).item()
-    return {"duration": duration, "position": default_position(target)}
+    return {"duration": duration, "position": default_position(target, "rotation" in settings)}
 
 
 def changed(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -33,6 +34,8 @@ def _whole_rate(dt: Any) -> int | None:
 
 
 def source_of(name: str, value: Any) -> str:
+    if isinstance(value, Spring):
+        return f"sd.{value!r}"
     if isinstance(value, Value):
         return f"sd.{type(value).__module__.rpartition('.')[2]}.{value!r}"
     if name == "dt" and (rate := _whole_rate(value)):
@@ -51,4 +54,6 @@ def words_for(name: str, value: Any) -> str:
         return f"{_whole_rate(value)} fps" if _whole_rate(value) else f"dt {value:.5g}"
     if name in ("smoother", "precision", "targeting", "dt") or isinstance(value, Value):
         return with_short_numbers(name_of(value))
+    if name == "rotation":
+        return name
     return f"{name} {value:g}" if isinstance(value, float) else f"{name} {name_of(value)}"

@@ -1,13 +1,15 @@
 """Many runs, each reduced to a few metrics."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._base import checks
+from .._base.space import Space
 from .._grid.arguments import Setting
 from .._grid.coordinates import Coordinate, coordinate, coordinates
 from .._grid.dataset import run_grid
@@ -16,15 +18,18 @@ from .._smoothers.smoother import AnySmoother
 from ..inputs import KeyCycle
 from ..timing import Timing
 from .jobs import plan
-from .metrics import METRICS, read_metrics
+from .metrics import REFERENCED_METRICS, describe_metric, read_metrics
 from .parameters import Signal
+from .reference import share_references
 from .settings import PARAMETERS, default_durations, default_position, read_run_settings
+from .vectors import play_in_space
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     import xarray as xr
 
+_REFERENCE_DT = 1 / 240
 _T = TypeVar("_T")
 OneOrMany: TypeAlias = _T | Sequence[_T] | NDArray[Any]
 
@@ -40,13 +45,15 @@ def sweep(
     duration: OneOrMany[float | None] = None,
     smooth_time: OneOrMany[float] = 1.0,
     max_speed: OneOrMany[float] = math.inf,
-    position: OneOrMany[float | None] = None,
-    velocity: OneOrMany[float] = 0.0,
+    position: OneOrMany[ArrayLike | None] = None,
+    velocity: OneOrMany[ArrayLike] = 0.0,
     period: OneOrMany[float | None] = None,
     precision: OneOrMany[str] = "float32",
     seed: OneOrMany[int] = 0,
+    rotation: bool = False,
     metrics: str | Sequence[str] | None = None,
     tolerance: float = 0.01,
+    reference_dt: float = _REFERENCE_DT,
     threads: int | None = None,
     executor: "Executor | None" = None,
     progress: bool | None = None,
@@ -54,16 +61,20 @@ def sweep(
     """Measure a run for every combination of the settings.
 
     It takes the arguments of `simulate`. Each one given as a list, range or array becomes a
-    dimension. A cell is the very run that `simulate` gives, and `replay` brings it back.
+    dimension. A cell is the very run that `simulate` gives, and `replay` brings it back. In a
+    vector's run, a flat `position` or `velocity` is one vector, and a list of those is swept.
 
     Parameters
     ----------
     metrics
         By default ``overshoot_up``, ``overshoot_down``, ``stop_count``, ``peak_speed`` and
         ``final_position``. There are also ``peak_screen_speed``, ``final_gap``, ``max_gap``,
-        ``rms_gap``, ``settle_time`` and ``jitter``.
+        ``rms_gap``, ``settle_time``, ``jitter``, ``deviation`` and ``peak_shake``. Vectors and
+        rotations lack those with a sign, and have ``final_gap`` in place of ``final_position``.
     tolerance
         How near its target a run must stay to count as settled.
+    reference_dt
+        ``deviation`` and ``peak_shake`` compare each run with the same run at this frame time.
     threads
         How many threads to use; by default, one for each core.
     executor
@@ -78,15 +89,28 @@ def sweep(
         A variable for each metric. Settings that were not swept are scalar coordinates.
     """
     arguments = {name: value for name, value in locals().items() if name in PARAMETERS}
-    chosen = {name: METRICS[name] for name in read_metrics(metrics)}
     tolerance = checks.number("tolerance", tolerance, checks.NOT_NEGATIVE)
+    reference_dt = checks.number("reference_dt", reference_dt, checks.SECONDS)
     workers = Workers(threads, executor)
-    settings = read_run_settings(arguments, bytes_per_run=8 * len(chosen))
-    workers.check_smoothers(settings["smoother"].entries)
-    jobs = plan(settings, tolerance)
-    result = run_grid(settings, jobs, chosen, _coordinates(settings), workers, progress)
-    if "settle_time" in chosen:
-        result["settle_time"].attrs["tolerance"] = tolerance
+
+    def play(arguments: dict[str, Any], space: Space) -> "xr.Dataset":
+        chosen = {name: describe_metric(name, space) for name in read_metrics(metrics, space)}
+        settings = read_run_settings(arguments, space, bytes_per_run=8 * len(chosen))
+        workers.check_smoothers(settings["smoother"].entries)
+        jobs = plan(settings, space, tolerance)
+        referenced = chosen.keys() & REFERENCED_METRICS
+        chunks = share_references(jobs, reference_dt) if referenced else jobs
+        result = run_grid(settings, chunks, chosen, _coordinates(settings), workers, progress)
+        if "settle_time" in chosen:
+            result["settle_time"].attrs["tolerance"] = tolerance
+        for name in referenced:
+            result[name].attrs["reference_dt"] = reference_dt
+        return result
+
+    result = play_in_space(play, arguments, sweeps=True)
+    if reference_dt != _REFERENCE_DT and not any(name in result for name in REFERENCED_METRICS):
+        unused = f"reference_dt has no effect without the metric {' or '.join(REFERENCED_METRICS)}"
+        warnings.warn(unused, stacklevel=2)
     return result
 
 
@@ -96,13 +120,15 @@ def _coordinates(settings: dict[str, Setting]) -> dict[str, Coordinate]:
     signal = "target" if "target" in settings else "input"
     entries = settings[signal].entries
     targets = entries if signal == "target" and isinstance(entries, list) else [None]
-    positions = np.array([default_position(target) for target in targets])
+    starts = [default_position(target, "rotation" in settings) for target in targets]
+    positions = np.array(starts if all(map(checks.is_number, starts)) else list(map(str, starts)))
     for name, values in {"duration": default_durations(entries), "position": positions}.items():
         if name not in found:
             same = (values == values[0]).all()
             found[name] = coordinate(name, values, along=None if same else signal)
             found[name].attrs["default_for"] = signal
-    if "period" in found:  # a cell that lost it would look like one that never had it
-        for name in settings:
-            found[name].attrs["replay_needs"] = "period"
+    for optional in found.keys() & {"period", "rotation"}:
+        # A cell that lost it would look like one that never had it.
+        for name in settings.keys() & found:
+            found[name].attrs["replay_needs"] = optional
     return found

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base import checks
+from .._base.space import ANGLE, LINE, ROTATION, Space, vector_space
 from .._base.values import name_of
 from .metrics import overshoots
 from .source import changed, words_for
@@ -20,11 +21,15 @@ if TYPE_CHECKING:
     from ..plot import Drawing
 
 Floats = NDArray[np.floating[Any]]
+_DIFFERENCES = ("velocity", "distance", "gap")
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
 class Trace:
     """One run: a read-only array for each column, with a row for each frame.
+
+    In a vector's run, all but the times, `dt` and `guard` have a second axis of components. For a
+    rotation, velocities, `distance` and `gap` have 3: an axis, times degrees.
 
     Attributes
     ----------
@@ -62,10 +67,15 @@ class Trace:
     guard: NDArray[np.bool_]
 
     @classmethod
-    def _from_core(cls, settings: dict[str, Any], columns: dict[str, NDArray[Any]]) -> "Trace":
+    def _from_core(
+        cls, settings: dict[str, Any], columns: dict[str, NDArray[Any]], space: Space
+    ) -> "Trace":
         """The core keeps a state once; the columns before and after a step are two views of it."""
         for column in columns.values():
             column.flags.writeable = False
+        for name in ("position", "target", "input", *_DIFFERENCES) if space.shape else ():
+            (width,) = space.velocity_shape if name in _DIFFERENCES else space.shape
+            columns[name] = columns[name].reshape(-1, space.components)[:, :width]
         for before, after, name in (
             ("time", "end_time", "time"),
             ("position", "end_position", "position"),
@@ -85,18 +95,32 @@ class Trace:
     def __len__(self) -> int:
         return len(self.time)
 
+    @property
+    def space(self) -> Space:
+        """What a position is. Its `kind` is line, angle, vector or rotation."""
+        if self.position.ndim == 1:
+            return LINE if self.settings["period"] is None else ANGLE
+        return ROTATION if "rotation" in self.settings else vector_space(self.position.shape[1])
+
     @functools.cached_property
     def stops(self) -> NDArray[np.intp]:
         """i + 1 for each frame i that took a velocity that was not 0 to 0."""
-        stops = np.flatnonzero((self.velocity != 0) & (self.end_velocity == 0)) + 1
+        before, after = map(self.space.length, (self.velocity, self.end_velocity))
+        stops = np.flatnonzero((before != 0) & (after == 0)) + 1
         stops.flags.writeable = False
         return stops
 
     def to_dataframe(self) -> "pd.DataFrame":
-        """A copy of the columns, indexed by frame."""
+        """A copy of the columns, indexed by frame. Components become ``gap_x``, ``gap_y``..."""
         import pandas as pd
 
-        columns = {name: getattr(self, name) for name in COLUMNS}
+        columns = {}
+        for name in COLUMNS:
+            if (values := getattr(self, name)).ndim == 1:
+                columns[name] = values
+                continue
+            axes = "xyzw" if values.shape[1] <= 4 else range(values.shape[1])
+            columns |= {f"{name}_{axis}": part for axis, part in zip(axes, values.T, strict=False)}
         return pd.DataFrame(columns).rename_axis("frame")
 
     def inspect(self, at: float) -> "Row":
@@ -134,17 +158,23 @@ class Trace:
         return ", ".join([name_of(self.settings["smoother"]), *words])
 
     def __repr__(self) -> str:
-        outside = self._overshoots()
-        up, down = (np.clip(sign * outside, 0, None).sum(dtype=float) for sign in (1, -1))
         stops = ", ".join(map(str, self.stops[:8])) or "none"
         lines = {
             "frames": f"{len(self):,} in {self.end_time[-1]:.4g} s",
             "stops": stops + f", ... ({len(self.stops):,} in all)" * (len(self.stops) > 8),
-            "overshoot": f"{up + 0:.4g} up, {down + 0:.4g} down",
-            "peak speed": f"{np.abs(self.end_velocity).max():.4g}",
-            "ends at": f"{self.end_position[-1]:.6g}, {abs(self.gap[-1]):.4g} from the target",
         }
-        if (broken := np.isnan(self.end_position) | np.isnan(self.end_velocity)).any():
+        speeds, gaps = map(self.space.length, (self.end_velocity, self.gap))
+        end = ", ".join(f"{number:.6g}" for number in np.ravel(self.end_position[-1]))
+        unit = " degrees" * (self.space == ROTATION)
+        if self.space.shape:
+            lines["largest gap"], end = f"{gaps.max():.4g}{unit}", f"({end})"
+        else:
+            outside = self._overshoots()
+            up, down = (np.clip(sign * outside, 0, None).sum(dtype=float) for sign in (1, -1))
+            lines["overshoot"] = f"{up + 0:.4g} up, {down + 0:.4g} down"
+        lines["peak speed"] = f"{speeds.max():.4g}"
+        lines["ends at"] = f"{end}, {gaps[-1]:.4g}{unit} from the target"
+        if (broken := np.isnan(self.space.length(self.end_position)) | np.isnan(speeds)).any():
             lines["NaN"] = f"first after frame {broken.argmax()}"
         return f"Trace of {self._title()}\n" + aligned(lines)
 

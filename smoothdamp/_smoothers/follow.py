@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from .. import _core
 from .._base import checks
 from .._base.precisions import find_precision
-from .._base.space import ANGLE, LINE, Space
+from .._base.space import ANGLE, LINE, ROTATION, Space, check_run_space, vector_space
 from .._base.structs import follower_dtype
 from .resolve import resolve
 from .smoother import AnySmoother
@@ -29,6 +29,8 @@ def follow(
     position: ArrayLike | None = None,
     velocity: ArrayLike = 0.0,
     period: ArrayLike | None = None,
+    vector: bool = False,
+    rotation: bool = False,
 ) -> Step:
     """Follow a sequence of targets, one step a frame.
 
@@ -43,6 +45,9 @@ def follow(
         first target unless `position` is given. A `period` makes it an angle.
     smoother, precision
         As in `simulate`. The first previous target is the first target.
+    vector, rotation
+        The last two axes of `target` hold frames and components, and the last of `position` and
+        `velocity` holds components. A rotation is as in `smooth_damp_rotation`.
 
     Returns
     -------
@@ -54,7 +59,22 @@ def follow(
     optional = {"position": position, "period": period}
     per_run = {"smooth_time": smooth_time, "max_speed": max_speed, "velocity": velocity}
     per_run |= {name: value for name, value in optional.items() if value is not None}
-    return play_paths(smoother, precision, {"target": target, "dt": dt}, per_run)
+    space = _space_of(target, checks.flag("vector", vector), checks.flag("rotation", rotation))
+    check_run_space(space, period is not None)
+    if space == ROTATION and position is not None:
+        space.check_positions("position", checks.real_array("position", position))
+    return play_paths(smoother, precision, {"target": target, "dt": dt}, per_run, space)
+
+
+def _space_of(target: ArrayLike, vector: bool, rotation: bool) -> Space:
+    if not (vector or rotation):
+        return LINE
+    targets = checks.real_array("target", target)
+    if not targets.ndim:
+        raise ValueError("target must have a last axis of components, not be a scalar")
+    space = ROTATION if rotation else vector_space(targets.shape[-1])
+    space.check_positions("target", targets)
+    return space
 
 
 @np.errstate(all="ignore")
@@ -71,10 +91,15 @@ def play_paths(
     """
     space, smoother = ANGLE if "period" in runs else space, resolve(smoother)
     smoother.check_space(space)
-    arithmetic = find_precision(precision)
+    arithmetic, runs = find_precision(precision), runs | smoother.core_parameters
     per_frame, per_run = (_arrays(given, arithmetic.dtype, space) for given in (frames, runs))
     shape = _result_shape(per_frame, per_run)
-    result = Step(*(np.empty((*shape, *space.shape), arithmetic.dtype) for _ in Step._fields))
+    result = Step(
+        *(
+            np.empty((*shape, *each), arithmetic.dtype)
+            for each in (space.shape, space.velocity_shape)
+        )
+    )
     if result.position.size == 0:
         return result
 
@@ -82,7 +107,7 @@ def play_paths(
         _spread(array, shape).reshape(-1, shape[-1], array.shape[-1])
         for array in per_frame.values()
     ]
-    paths += [array.reshape(-1, shape[-1], space.components) for array in result]
+    paths += [array.reshape(len(paths[0]), shape[-1], -1) for array in result]
     columns = dict.fromkeys(("position", "target"), paths[0][:, 0]) | {
         name: _spread(array, shape[:-1]).reshape(-1, array.shape[-1])
         for name, array in per_run.items()
@@ -92,7 +117,7 @@ def play_paths(
             these = slice(first, first + _RUNS_AT_ONCE)
             followers = np.zeros(len(paths[0][these]), follower_dtype(space))
             for name, column in columns.items():
-                followers[name] = column[these].reshape(followers[name].shape)
+                followers[name].reshape(len(followers), -1)[:, : column.shape[1]] = column[these]
             _core.follow(scenario, followers, *(path[these] for path in paths))
     return result
 
@@ -104,13 +129,12 @@ def _arrays(given: dict[str, Any], dtype: DTypeLike, space: Space) -> dict[str, 
         array = np.require(checks.real_array(name, value), dtype, "A")
         if not space.shape or name not in ("target", "position", "velocity"):
             arrays[name] = array[..., np.newaxis]
-        elif array.shape[-1:] in ((), (1,), space.shape):
-            arrays[name] = np.broadcast_to(array, (*array.shape[:-1], space.components))
-        else:
-            raise ValueError(
-                f"{name} must have a last axis of {space.components} components, "
-                f"not the shape {array.shape}"
-            )
+            continue
+        shape = space.velocity_shape if name == "velocity" else space.shape
+        if array.shape[-1:] not in ((), (1,), shape):
+            wanted = f"a last axis of {shape[0]} components"
+            raise ValueError(f"{name} must have {wanted}, not the shape {array.shape}")
+        arrays[name] = np.broadcast_to(array, array.shape[:-1] + shape)
     return arrays
 
 

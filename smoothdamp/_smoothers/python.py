@@ -23,13 +23,15 @@ _FOR_INIT = ("position", "velocity", "smooth_time", "max_speed")
 
 class _InPython(Smoother):
     calls_python = True
-    spaces = ("line", "angle", "vector")
+    spaces = ("line", "angle", "vector", "rotation")
 
     def __init__(self, source: Callable[..., Any], takes: list[str]) -> None:
         super().__init__(source)
         self._callable, self._takes = source, takes
         if "target" not in takes:
             raise TypeError(f"smoother {self.name!r} must take the target, in a parameter `target`")
+        keywords = source.keywords if isinstance(source, functools.partial) else {}
+        self.numbers = {name: value for name, value in keywords.items() if checks.is_number(value)}
         self.limited = "max_speed" in takes
         self.uses_previous = "previous_target" in takes
         self.has_smooth_time = "smooth_time" in takes
@@ -130,9 +132,11 @@ def _state(result: Any, space: Space, needs_velocity: bool) -> State:
     if not needs_velocity and (position := _value(result, space.shape)) is not None:
         return position, None
     is_sequence = isinstance(result, tuple | list) or np.ndim(result) > 0
-    items = [_value(item, space.shape) for item in result] if is_sequence else []
+    is_two = is_sequence and len(result) == 2
+    items = list(map(_value, result, (space.shape, space.velocity_shape))) if is_two else []
     if len(items) != 2 or any(item is None for item in items):
         kind = f"array{'s' * needs_velocity} of {space.components} numbers" if space.shape else ""
+        kind += " (3 for a velocity)" * (space.velocity_shape != space.shape and needs_velocity)
         wanted = f"two {kind or 'numbers'}, (position, velocity)"
         wanted = wanted if needs_velocity else f"the new position, as one {kind or 'number'}"
         raise TypeError(f"a smoother must return {wanted}, not {checks.show(result)}")

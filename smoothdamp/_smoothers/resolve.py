@@ -1,6 +1,6 @@
 """The one place that asks what kind of smoother the user passed."""
 
-from .built_in import find_smoother
+from .built_in import Spring, find_smoother, spring_smoother
 from .compiled import Compiled, function_pointer
 from .python import Class, Function, class_of
 from .smoother import Smoother
@@ -9,6 +9,10 @@ from .smoother import Smoother
 def resolve(smoother: object) -> Smoother:
     if isinstance(smoother, Smoother):
         return smoother
+    if isinstance(smoother, Spring):
+        return spring_smoother(smoother)
+    if smoother is Spring:
+        raise TypeError("smoother is the class Spring; call it: Spring(damping_ratio)")
     if not callable(smoother):
         if hasattr(smoother, "step"):
             raise TypeError(

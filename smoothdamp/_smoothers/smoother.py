@@ -11,7 +11,7 @@ from .._base import checks
 from .._base.precisions import Precision
 from .._base.space import Space
 from .._base.structs import Scenario
-from .._base.values import name_of
+from .._base.values import Value, name_of
 
 
 class Smoother:
@@ -28,6 +28,9 @@ class Smoother:
     def __init__(self, source: Any) -> None:
         self.source: AnySmoother = source
         self.name = name_of(source)
+        self.numbers: dict[str, float] = {}  # its own; one that varies in a sweep is a coordinate
+        self.core_parameters: dict[str, float] = {}  # fields of sd_follower that it sets
+        self.family: Smoother = self  # smoothers of one family can share a call to the core
 
     @property
     def notes(self) -> list[str]:
@@ -86,4 +89,4 @@ class Loaded(Smoother):
         return self.name
 
 
-AnySmoother: TypeAlias = str | Callable[..., Any] | Smoother
+AnySmoother: TypeAlias = str | Value | Callable[..., Any] | Smoother

@@ -1,4 +1,4 @@
-"""Single steps of scalars, angles and vectors."""
+"""Single steps of scalars, angles, vectors and rotations."""
 
 import functools
 import math
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._base import checks
 from .._base.precisions import find_precision
-from .._base.space import ANGLE, LINE, Space, vector_space
+from .._base.space import ANGLE, IDENTITY, LINE, ROTATION, Space, vector_space
 from .follow import play_paths
 from .resolve import resolve
 from .signature import ARGUMENTS
@@ -114,6 +114,38 @@ def smooth_damp_vector(
     return _step(_VECTOR, smoother, precision, arguments, out)
 
 
+def smooth_damp_rotation(
+    current: ArrayLike,
+    target: ArrayLike,
+    velocity: ArrayLike,
+    smooth_time: ArrayLike,
+    max_speed: ArrayLike = math.inf,
+    *,
+    dt: ArrayLike,
+    smoother: AnySmoother = "exact",
+    previous_target: ArrayLike | None = None,
+    precision: str = "float32",
+) -> Step:
+    """Take one step toward a rotation, by the short arc.
+
+    The last axis of `current`, `target` and `previous_target` holds a quaternion (x, y, z, w), of
+    either sign. `velocity` has 3 components: the axis in the world's frame, times degrees a second.
+    `max_speed` is in degrees a second too. The smoother may be `exact`, `exact_stop`, a `Spring`,
+    one of the lerps or your own; all else is as in `smooth_damp_vector`.
+    """
+    arguments = [current, target, velocity, smooth_time, max_speed, dt, previous_target]
+    for name, value in zip(ARGUMENTS, arguments, strict=True):
+        if name in _VECTOR_ARGUMENTS and value is not None:
+            shape = checks.real_array(name, value).shape
+            wanted = 3 if name == "velocity" else 4
+            if shape[-1:] != (wanted,) and (shape or name != "velocity"):
+                raise ValueError(
+                    f"{name} must have {wanted} components on its last axis, not the shape {shape}"
+                )
+    arguments[2] = velocity if np.ndim(velocity) else np.broadcast_to(velocity, 3)
+    return _step(ROTATION, smoother, precision, arguments, None)
+
+
 def _look_up(space: Space, source: Any, precision: str) -> tuple[Smoother, np.dtype[Any], Any]:
     """The smoother, the type of its results, and its ufunc if it has one."""
     smoother, arithmetic = resolve(source), find_precision(precision)
@@ -133,7 +165,7 @@ def _step(space: Space, source: Any, precision: str, arguments: list[Any], out: 
             raise TypeError(
                 f"smoother {smoother.name!r} needs previous_target, the last frame's target"
             )
-        arguments[6] = 0.0
+        arguments[6] = IDENTITY if space is ROTATION else 0.0
     if arguments[4] is not math.inf:
         smoother.check_limit(arguments[4])
     if out is not None:
@@ -141,7 +173,8 @@ def _step(space: Space, source: Any, precision: str, arguments: list[Any], out: 
     try:
         spread = _spread_components(arguments) if space is _VECTOR else arguments
         if ufunc:
-            return Step._make(ufunc(*spread, out=out or (None, None), dtype=dtype))
+            own = smoother.core_parameters.values()
+            return Step._make(ufunc(*spread, *own, out=out or (None, None), dtype=dtype))
         named = _named(spread)
         _check_broadcast(space, named, out)
     except (TypeError, ValueError, OverflowError) as error:
@@ -158,11 +191,12 @@ def _named(arguments: list[Any]) -> dict[str, NDArray[Any]]:
 
 
 def _check_broadcast(space: Space, named: dict[str, NDArray[Any]], out: Out | None) -> None:
-    shapes = (
-        (*array.shape, 1) if space.shape and name not in _VECTOR_ARGUMENTS else array.shape
+    outer = (
+        array.shape[:-1] if space.shape and name in _VECTOR_ARGUMENTS else array.shape
         for name, array in named.items()
     )
-    result = np.broadcast_to(0, np.broadcast_shapes(*shapes))
+    components = named["current"].shape[-1:] if space.shape else ()
+    result = np.broadcast_to(0, np.broadcast_shapes(*outer) + components)
     for array in out or ():
         np.broadcast_to(result, array.shape)
 
@@ -221,5 +255,5 @@ def _explain(error: Exception, space: Space, arguments: list[Any], out: Out | No
         return ValueError("current or target must have a last axis of components, not be a scalar")
     if out is not None:
         shapes |= {"out[0]": out[0].shape, "out[1]": out[1].shape}
-    hint = " (the last axis of a vector holds its components)" if space is _VECTOR else ""
+    hint = " (the last axis of a vector holds its components)" if space.shape else ""
     return checks.shape_error(shapes, hint)

@@ -101,6 +101,8 @@ static bool follow_lanes(block_inputs *inputs, block_context block, const sd_pat
         for (ptrdiff_t c = 0; c < space.components; c++) {
             lanes_to_runs(block_of(paths->position, first_run, first, c),
                           rows_of(block.history.position, c) + 1, runs, frames);
+        }
+        for (ptrdiff_t c = 0; c < sd_velocity_components(space); c++) {
             lanes_to_runs(block_of(paths->velocity, first_run, first, c),
                           rows_of(block.history.velocity, c) + 1, runs, frames);
         }

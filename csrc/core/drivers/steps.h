@@ -24,6 +24,7 @@ INLINE parameters parameters_at(const strip *work, int i)
     return (parameters){.T = load(work->arguments[SD_SMOOTH_TIME] + i),
                         .S = load(work->arguments[SD_MAX_SPEED] + i),
                         .dt = load(work->arguments[SD_DT] + i),
+                        .z = load(work->arguments[SD_DAMPING_RATIO] + i),
                         .resources = work->resources};
 }
 
@@ -81,11 +82,14 @@ INLINE route route_to(sd_array array)
 
 INLINE route route_of_argument(const sd_steps *steps, int argument, bool same_parameters)
 {
+    const int traits = sd_smoother_traits(steps->smoother);
     if ((argument == SD_PERIOD && steps->space.kind != SD_ANGLE) ||
-        (argument == SD_PREVIOUS_TARGET && !(sd_smoother_traits(steps->smoother) & SD_PREVIOUS))) {
+        (argument == SD_PREVIOUS_TARGET && !(traits & SD_PREVIOUS)) ||
+        (argument == SD_DAMPING_RATIO && !(traits & SD_DAMPED))) {
         return UNUSED;
     }
-    bool is_parameter = argument == SD_SMOOTH_TIME || argument == SD_MAX_SPEED || argument == SD_DT;
+    bool is_parameter = argument == SD_SMOOTH_TIME || argument == SD_MAX_SPEED ||
+                        argument == SD_DT || argument == SD_DAMPING_RATIO;
     return is_parameter && same_parameters ? FIRST_ONLY : route_to(steps->arguments[argument]);
 }
 
@@ -99,7 +103,8 @@ static sd_status step_scalars(const sd_steps *steps)
                   .resources = &resources,
                   .same_parameters = arguments[SD_SMOOTH_TIME].stride == 0 &&
                                      arguments[SD_MAX_SPEED].stride == 0 &&
-                                     arguments[SD_DT].stride == 0};
+                                     arguments[SD_DT].stride == 0 &&
+                                     arguments[SD_DAMPING_RATIO].stride == 0};
     const bool results_in_place =
         route_to(steps->position) == IN_PLACE && route_to(steps->velocity) == IN_PLACE;
     int longest = results_in_place ? LONGEST_STRIP : STRIP;

@@ -15,12 +15,13 @@ typedef struct {
     followers *followers;
     follower_state *start;
     metric_sums sums;
+    ptrdiff_t first_follower;
     int64_t offset[LANES]; // of each lane's follower in the results, or NO_RUN
 } follower_row;
 
 typedef struct {
     const sd_grid *grid;
-    int lanes_per_schedule;
+    lane_layout layout;
     input_source *source;
     block_context block;
     follower_row rows[MOST_ROWS];
@@ -61,14 +62,14 @@ static int best_lanes_per_schedule(const sd_grid *grid)
 
 INLINE int rows_needed(const run_batch *batch, ptrdiff_t followers_left)
 {
-    return fewer(groups_of(batch->lanes_per_schedule, followers_left), MOST_ROWS);
+    return fewer(groups_of(batch->layout.lanes_per_schedule, followers_left), MOST_ROWS);
 }
 
 static void lay_out_followers(run_batch *batch, ptrdiff_t first)
 {
     const sd_grid *grid = batch->grid;
     const sd_space space = batch->block.scenario->space;
-    const int lanes = batch->lanes_per_schedule;
+    const int lanes = batch->layout.lanes_per_schedule;
     batch->row_count = rows_needed(batch, grid->follower_count - first);
     for (int i = 0; i < batch->row_count; i++) {
         follower_row *r = &batch->rows[i];
@@ -81,6 +82,7 @@ static void lay_out_followers(run_batch *batch, ptrdiff_t first)
             r->followers->absent[lane] = !exists;
             r->offset[lane] = exists ? next->offset : NO_RUN;
         }
+        r->first_follower = first + ((ptrdiff_t)i * lanes);
         r->followers->first_run = (int64_t)i * LANES;
         memcpy(r->start, r->followers->state, (size_t)space.components * sizeof *r->start);
     }
@@ -93,12 +95,14 @@ static bool start_batch(run_batch *batch, ptrdiff_t first)
     const sd_schedule *schedules[LANES];
     for (int lane = 0; lane < LANES; first++) {
         const sd_schedule *schedule = first < grid->schedule_count ? &grid->schedules[first] : NULL;
-        for (int copy = 0; copy < batch->lanes_per_schedule; copy++, lane++) {
+        for (int copy = 0; copy < batch->layout.lanes_per_schedule; copy++, lane++) {
             schedules[lane] = schedule;
             batch->offset[lane] = schedule ? schedule->offset : NO_RUN;
+            batch->layout.reference[lane] = schedule ? schedule->reference : 0;
         }
     }
-    if (!start_inputs(batch->source, scenario, schedules, wants_metric_with(grid, SD_TIMED))) {
+    const bool keep_time = grid->reference.recording || wants_metric_with(grid, SD_TIMED);
+    if (!start_inputs(batch->source, scenario, schedules, keep_time)) {
         return false;
     }
     for (follower_row *r = batch->rows; r < batch->rows + batch->row_count; r++) {
@@ -154,7 +158,11 @@ INLINE frame_range fold_until(int end, const metric_sums *sums, frame_range rang
 // Stopping the fold at each ending spares it from masking lanes in every frame.
 static void measure(const run_batch *batch, const follower_row *r, const endings *ends)
 {
-    frame_range range = {.block = &batch->block, .grid = batch->grid};
+    frame_range range = {.block = &batch->block, .grid = batch->grid, .layout = &batch->layout};
+    if (batch->grid->reference.recording) {
+        record_reference(range);
+        return;
+    }
     for (const ending *end = ends->list; end < ends->list + ends->count; end++) {
         range = fold_until(end->frame, &r->sums, range);
         if (r->offset[end->lane] != NO_RUN) {
@@ -176,6 +184,7 @@ static bool play_batch(run_batch *batch)
         find_endings(batch, &ends);
         for (follower_row *r = batch->rows; r < batch->rows + batch->row_count; r++) {
             batch->block.followers = r->followers;
+            batch->layout.first_follower = r->first_follower;
             if (!advance(&batch->block, false)) {
                 return false;
             }
@@ -195,7 +204,7 @@ static run_batch *allocate_batch(workspace *memory, const sd_scenario *scenario,
         return NULL;
     }
     batch->grid = grid;
-    batch->lanes_per_schedule = best_lanes_per_schedule(grid);
+    batch->layout.lanes_per_schedule = best_lanes_per_schedule(grid);
     batch->source = source;
     batch->block = allocate_block(memory, scenario, &source->inputs);
     for (int i = 0; i < rows_needed(batch, grid->follower_count); i++) {
@@ -208,8 +217,8 @@ static run_batch *allocate_batch(workspace *memory, const sd_scenario *scenario,
 
 static bool play_grid(run_batch *batch)
 {
-    const int followers_at_once = batch->lanes_per_schedule * MOST_ROWS;
-    const int schedules_at_once = LANES / batch->lanes_per_schedule;
+    const int followers_at_once = batch->layout.lanes_per_schedule * MOST_ROWS;
+    const int schedules_at_once = LANES / batch->layout.lanes_per_schedule;
     bool going = true;
     for (ptrdiff_t f = 0; going && f < batch->grid->follower_count; f += followers_at_once) {
         lay_out_followers(batch, f);

@@ -1,4 +1,5 @@
-// Independent steps of vectors with any number of components. Each lane holds one vector.
+// Independent steps of rotations, or of vectors with any number of components. Each lane holds one
+// vector.
 #pragma once
 
 #include "../spaces/space.h"
@@ -33,21 +34,27 @@ static void step_batch(vector_batch batch, component *parts, const step_resource
 {
     const sd_steps *steps = batch.steps;
     const ptrdiff_t count = steps->space.components;
+    const bool damped = sd_smoother_traits(steps->smoother) & SD_DAMPED;
+    const ptrdiff_t velocity_count = sd_velocity_components(steps->space);
     const parameters given = {.T = load_argument(batch, SD_SMOOTH_TIME, 0),
                               .S = load_argument(batch, SD_MAX_SPEED, 0),
                               .dt = load_argument(batch, SD_DT, 0),
+                              .z = damped ? load_argument(batch, SD_DAMPING_RATIO, 0) : splat(1),
                               .resources = resources};
     any_constants constants;
     vector_form_of[steps->smoother].prepare(&constants, given);
     for (ptrdiff_t c = 0; c < count; c++) {
-        parts[c].s = (situation){.x = load_argument(batch, SD_CURRENT, c),
-                                 .v = load_argument(batch, SD_VELOCITY, c),
-                                 .g = load_argument(batch, SD_TARGET, c),
-                                 .p = load_argument(batch, SD_PREVIOUS_TARGET, c)};
+        parts[c].s =
+            (situation){.x = load_argument(batch, SD_CURRENT, c),
+                        .v = c < velocity_count ? load_argument(batch, SD_VELOCITY, c) : splat(0),
+                        .g = load_argument(batch, SD_TARGET, c),
+                        .p = load_argument(batch, SD_PREVIOUS_TARGET, c)};
     }
-    vector_form_of[steps->smoother].step(&constants, count, parts);
+    step_in_space(steps->space, vector_form_of[steps->smoother].step, &constants, parts);
     for (ptrdiff_t c = 0; c < count; c++) {
         store_result(batch, steps->position, c, parts[c].o.y);
+    }
+    for (ptrdiff_t c = 0; c < velocity_count; c++) {
         store_result(batch, steps->velocity, c, parts[c].o.u);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "gaps.h"
 #include "motion.h"
+#include "reference.h"
 
 // The sums of a row of followers.
 typedef struct {

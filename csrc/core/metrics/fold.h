@@ -11,10 +11,18 @@
 #include "../scenario/block.h"
 #include "definitions.h"
 
+// Which schedule and follower of the grid each lane holds.
+typedef struct {
+    int lanes_per_schedule;   // a power of 2
+    ptrdiff_t first_follower; // that of lane 0; each schedule's lanes count on from it
+    int64_t reference[LANES]; // as in sd_schedule
+} lane_layout;
+
 // Some frames of a block, between two moments at which a run ends.
 typedef struct {
     const block_context *block;
     const sd_grid *grid;
+    const lane_layout *layout;
     int first, end;
 } frame_range;
 

@@ -31,7 +31,7 @@ typedef struct {
 // A follower in each lane.
 typedef struct {
     _Alignas(CACHE_LINE) row smooth_time;
-    row max_speed, speed, period;
+    row max_speed, damping_ratio, speed, period;
     follower_state *state; // for each component
     int64_t first_run;     // the number by which a user's step knows the run in lane 0
     bool absent[LANES];    // the lane only fills its vector up
@@ -100,6 +100,7 @@ INLINE void place_follower(followers *f, int lane, const sd_follower *follower, 
 {
     f->smooth_time[lane] = (stored)follower->smooth_time;
     f->max_speed[lane] = (stored)follower->max_speed;
+    f->damping_ratio[lane] = (stored)follower->damping_ratio;
     f->speed[lane] = (stored)follower->speed;
     f->period[lane] = (stored)follower->period;
     f->at_rest = false;

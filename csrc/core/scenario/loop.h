@@ -62,7 +62,8 @@ INLINE void play_frame(step_function *step, loop_options options, const block_co
     }
 
     EACH_GROUP (group, at) {
-        step(loop.constants + (group * loop.constants_size), count, loop.parts + (group * count));
+        step_in_space(options.space, step, loop.constants + (group * loop.constants_size),
+                      loop.parts + (group * count));
     }
 
     EACH_GROUP (group, at) {
@@ -93,6 +94,7 @@ INLINE void play(prepare_function *prepare, step_function *step, loop_options op
         given[group] = (parameters){.T = load(f->smooth_time + at),
                                     .S = load(f->max_speed + at),
                                     .dt = load(block->inputs->dt[0] + at),
+                                    .z = load(f->damping_ratio + at),
                                     .unlimited = options.unlimited,
                                     .resources = block->resources};
         prepare(loop.constants + (group * loop.constants_size), given[group]);

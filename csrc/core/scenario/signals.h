@@ -41,22 +41,66 @@ static input_source *allocate_input_source(workspace *memory, sd_space space)
     return source;
 }
 
+// Two neighbouring samples, and how far a time lies from one to the other.
+typedef struct {
+    const double *before, *after;
+    double fraction;
+} sample_pair;
+
 // Time never runs backward, so the search goes on from the sample where the last one ended.
-INLINE void interpolate(input_source *source, const sd_scenario *scenario, double time, int frame,
-                        int lane)
+INLINE sample_pair find_samples(const sd_scenario *scenario, double time, ptrdiff_t *cursor)
 {
     const double *times = scenario->sample_times.data;
     const ptrdiff_t last = scenario->sample_times.count - 1, count = scenario->space.components;
-    ptrdiff_t i = source->cursor[lane];
+    ptrdiff_t i = *cursor;
     while (i < last && times[i + 1] <= time) {
         i++;
     }
-    source->cursor[lane] = i;
-    const double *before = scenario->sample_values.data + (i * count), *after = before + count;
-    const double fraction = i == last ? 0 : (time - times[i]) / (times[i + 1] - times[i]);
-    for (ptrdiff_t c = 0; c < count; c++) {
-        double value = i == last ? before[c] : before[c] + ((after[c] - before[c]) * fraction);
-        row_of(source->inputs.signal, c, frame)[lane] = (stored)value;
+    *cursor = i;
+    const double *before = scenario->sample_values.data + (i * count);
+    if (i == last) {
+        return (sample_pair){before, before, 0};
+    }
+    return (sample_pair){before, before + count, (time - times[i]) / (times[i + 1] - times[i])};
+}
+
+static void interpolate(input_source *source, const sd_scenario *scenario, const double *time,
+                        int frame)
+{
+    const block_inputs *inputs = &source->inputs;
+    for (int lane = 0; lane < LANES; lane++) {
+        if (inputs->length[lane] <= inputs->first_frame) {
+            continue;
+        }
+        const sample_pair s = find_samples(scenario, time[lane], &source->cursor[lane]);
+        for (ptrdiff_t c = 0; c < scenario->space.components; c++) {
+            const double way = (s.after[c] - s.before[c]) * s.fraction;
+            row_of(inputs->signal, c, frame)[lane] =
+                (stored)(s.after == s.before ? s.before[c] : s.before[c] + way);
+        }
+    }
+}
+
+// Between two samples, a rotation turns the short way at a steady rate.
+static void interpolate_rotations(input_source *source, const sd_scenario *scenario,
+                                  const double *time, int frame)
+{
+    for (int at = 0; at < LANES; at += WIDTH) {
+        real before[QUATERNION][WIDTH], after[QUATERNION][WIDTH], fraction[WIDTH];
+        for (int i = 0; i < WIDTH; i++) {
+            const sample_pair s = find_samples(scenario, time[at + i], &source->cursor[at + i]);
+            for (int c = X; c <= W; c++) {
+                before[c][i] = (real)s.before[c];
+                after[c][i] = (real)s.after[c];
+            }
+            fraction[i] = (real)s.fraction;
+        }
+        quaternion from, to;
+        for (int c = X; c <= W; c++) {
+            from.at[c] = load(before[c]);
+            to.at[c] = load(after[c]);
+        }
+        store_quaternion(source->inputs.signal, frame, at, slerp(from, to, load(fraction)));
     }
 }
 
@@ -106,12 +150,10 @@ static bool sample_signal(input_source *source, const sd_scenario *scenario, int
             for (int lane = 0; lane < LANES; lane++) {
                 signal[lane] = (stored)sine_of_turns(source->number[lane] * time[lane]);
             }
+        } else if (scenario->signal == SD_SAMPLES && scenario->space.kind == SD_ROTATION) {
+            interpolate_rotations(source, scenario, time, frame);
         } else if (scenario->signal == SD_SAMPLES) {
-            for (int lane = 0; lane < LANES; lane++) {
-                if (inputs->length[lane] > inputs->first_frame) {
-                    interpolate(source, scenario, time[lane], frame, lane);
-                }
-            }
+            interpolate(source, scenario, time, frame);
         } else {
             for (int lane = 0; lane < LANES; lane++) {
                 signal[lane] = (stored)source->number[lane];

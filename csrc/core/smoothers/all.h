@@ -1,9 +1,11 @@
 // Every smoother of the table behind the same two signatures, for the loops that step them.
 #pragma once
 
-#include "exact.h"
+#include "exact_relative.h"
+#include "exact_stop.h"
 #include "lerps.h"
 #include "smooth_damp.h"
+#include "spring.h"
 
 typedef void prepare_function(void *constants, parameters given);
 typedef void step_function(const void *constants, ptrdiff_t count, component *parts);

@@ -12,29 +12,24 @@ typedef struct {
     mask short_frame; // k is 1 or less
 } decay;
 
+// For n up to 20.
+INLINE wide inverse_factorial(int n)
+{
+    // clang-format off
+    static const double factorials[] = {
+        1., 1., 2., 6., 24., 120., 720., 5040., 40320., 362880., 3628800., 39916800., 479001600.,
+        6227020800., 87178291200., 1307674368000., 20922789888000., 355687428096000.,
+        6402373705728000., 121645100408832000., 2432902008176640000.};
+    // clang-format on
+    return splat((real)(1 / factorials[n]));
+}
+
 INLINE wide exp_tail(wide k)
 {
-    static const double inverse_factorials[] = {1 / 6.,
-                                                1 / 24.,
-                                                1 / 120.,
-                                                1 / 720.,
-                                                1 / 5040.,
-                                                1 / 40320.,
-                                                1 / 362880.,
-                                                1 / 3628800.,
-                                                1 / 39916800.,
-                                                1 / 479001600.,
-                                                1 / 6227020800.,
-                                                1 / 87178291200.,
-                                                1 / 1307674368000.,
-                                                1 / 20922789888000.,
-                                                1 / 355687428096000.,
-                                                1 / 6402373705728000.,
-                                                1 / 121645100408832000.};
-    const int last = sizeof(real) == sizeof(float) ? 9 : 16;
-    wide sum = splat((real)inverse_factorials[last]);
-    UNROLLED for (int term = last - 1; term >= 0; term--) {
-        sum = add(mul(sum, k), splat((real)inverse_factorials[term]));
+    const int last = sizeof(real) == sizeof(float) ? 12 : 19;
+    wide sum = inverse_factorial(last);
+    UNROLLED for (int n = last - 1; n >= 3; n--) {
+        sum = add(mul(sum, k), inverse_factorial(n));
     }
     return sum;
 }

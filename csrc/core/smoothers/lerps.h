@@ -8,7 +8,7 @@ typedef struct {
     wide blend;       // the fraction of the gap that is added to the position, or to the target
     mask short_frame; // to the position
     edge_cases edges;
-} lerp_constants, exponential_constants;
+} lerp_constants, lerp_unclamped_constants, exponential_constants;
 
 INLINE outcome move_to(const lerp_constants *c, situation s, wide y)
 {
@@ -16,16 +16,25 @@ INLINE outcome move_to(const lerp_constants *c, situation s, wide y)
     return finish(c->edges, s, (outcome){y, divide(sub(y, s.x), c->dt), never()});
 }
 
+INLINE lerp_unclamped_constants prepare_lerp_unclamped(parameters given)
+{
+    wide blend = rounded(divide(given.dt, given.T));
+    return (lerp_constants){.dt = given.dt, .blend = blend, .edges = find_edge_cases(given)};
+}
+
 INLINE lerp_constants prepare_lerp(parameters given)
 {
-    wide blend = clamp(rounded(divide(given.dt, given.T)), splat(0), splat(1));
-    return (lerp_constants){.dt = given.dt, .blend = blend, .edges = find_edge_cases(given)};
+    lerp_constants c = prepare_lerp_unclamped(given);
+    c.blend = clamp(c.blend, splat(0), splat(1));
+    return c;
 }
 
 INLINE outcome lerp(const lerp_constants *c, situation s)
 {
     return move_to(c, s, add(s.x, mul(sub(s.g, s.x), c->blend)));
 }
+
+INLINE outcome lerp_unclamped(const lerp_unclamped_constants *c, situation s) { return lerp(c, s); }
 
 INLINE void lerp_vectors(const lerp_constants *c, ptrdiff_t count, component *parts)
 {

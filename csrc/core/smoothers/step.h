@@ -38,6 +38,7 @@ enum { SCRATCH_PER_COMPONENT = 3 };
 
 typedef struct {
     wide T, S, dt;  // smooth time, maximum speed and frame time
+    wide z;         // the damping ratio
     bool unlimited; // S is known to limit no lane
     const step_resources *resources;
 } parameters;

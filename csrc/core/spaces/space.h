@@ -1,9 +1,10 @@
-// What differs between a line, an angle and a vector: how a smoother steps there, and the
-// difference between two positions. Loops and metrics are written over these.
+// What differs between a line, an angle, a vector and a rotation: how a smoother steps there, and
+// the difference between two positions. Loops and metrics are written over these.
 #pragma once
 
 #include "../smoothers/all.h"
 #include "angles.h"
+#include "rotations.h"
 #include "rows.h"
 
 // Where a step should head. For an angle, that is the target's turn which is nearest the position.
@@ -12,9 +13,57 @@ INLINE situation aim(sd_space space, situation s, const real *period)
     return space.kind == SD_ANGLE ? unwrap(s, load(period)) : s;
 }
 
+INLINE void step_in_space(sd_space space, step_function *step, const void *constants,
+                          component *parts)
+{
+    // Loops for scalars know the first of these as they are compiled.
+    if (space.components == QUATERNION && space.kind == SD_ROTATION) {
+        step_rotation(step, constants, parts);
+    } else {
+        step(constants, space.components, parts);
+    }
+}
+
+// A difference of angles, less any whole turns.
+INLINE wide shortest(sd_space space, wide difference, const real *period)
+{
+    return space.kind == SD_ANGLE ? nearest_turn(difference, splat(0), load(period)) : difference;
+}
+
+INLINE quaternion load_quaternion(row *rows, int frame, int at)
+{
+    quaternion q;
+    for (int c = X; c <= W; c++) {
+        q.at[c] = load(row_of(rows, c, frame) + at);
+    }
+    return q;
+}
+
+INLINE void store_quaternion(row *rows, int frame, int at, quaternion q)
+{
+    for (int c = X; c <= W; c++) {
+        store(row_of(rows, c, frame) + at, q.at[c]);
+    }
+}
+
+static void subtract_rotations(row *difference, row *a, row *b, int first, int end)
+{
+    for (int frame = first; frame < end; frame++) {
+        for (int at = 0; at < LANES; at += WIDTH) {
+            quaternion turn =
+                rotation_between(load_quaternion(a, frame, at), load_quaternion(b, frame, at));
+            store_quaternion(difference, frame, at, turn);
+        }
+    }
+}
+
 // a - b in the frames from `first` up to `end`. Angles have been brought onto one turn by then.
 static void subtract(sd_space space, row *difference, row *a, row *b, int first, int end)
 {
+    if (space.kind == SD_ROTATION) {
+        subtract_rotations(difference, a, b, first, end);
+        return;
+    }
     for (ptrdiff_t c = 0; c < space.components; c++) {
         for (int frame = first; frame < end; frame++) {
             EACH_GROUP (group, at) {

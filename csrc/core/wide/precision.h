@@ -39,6 +39,6 @@ typedef double stored;
 #define PREFETCH(address) ((void)(address))
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 20")
 #define PREFETCH(address) __builtin_prefetch(address)
 #endif
