@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._base import checks
 from ._base.checks import Bounds
-from ._smoothers.built_in import find_smoother
+from ._smoothers.built_in import Spring, find_smoother
 from ._smoothers.follow import follow
 from ._smoothers.smoother import AnySmoother
+from ._smoothers.steps import smooth_damp
 
 __all__ = [
     "arrival_time",
@@ -64,7 +65,7 @@ _allow_infinity = np.errstate(divide="ignore", over="ignore")
 
 
 def arrival_time(
-    smooth_time: ArrayLike, *, within: ArrayLike = 0.01, smoother: str = "unity"
+    smooth_time: ArrayLike, *, within: ArrayLike = 0.01, smoother: str | Spring = "unity"
 ) -> _Numbers:
     """The seconds that a follower at rest takes to come near a still target.
 
@@ -76,21 +77,22 @@ def arrival_time(
         The fraction of the way that is left on arrival.
     smoother
         One of `smoothers()`. The answer holds for `exact` and `exponential` at any frame rate,
-        and for the rest while frames are short beside the smooth time.
+        and for the rest while frames are short beside the smooth time. For a `Spring`, it is the
+        first time that it comes so near, though it may swing away again.
     """
     smooth_time, within = _checked(smooth_time=smooth_time, within=within)
     return _float_if_scalar(smooth_time * _smooth_times_to_arrive(within, smoother))
 
 
 def from_arrival_time(
-    time: ArrayLike, *, within: ArrayLike = 0.01, smoother: str = "unity"
+    time: ArrayLike, *, within: ArrayLike = 0.01, smoother: str | Spring = "unity"
 ) -> _Numbers:
     """The smooth time that arrives in `time` seconds: the inverse of `arrival_time`."""
     time, within = _checked(time=time, within=within)
     return _float_if_scalar(time / _smooth_times_to_arrive(within, smoother))
 
 
-def half_life(smooth_time: ArrayLike, *, smoother: str = "unity") -> _Numbers:
+def half_life(smooth_time: ArrayLike, *, smoother: str | Spring = "unity") -> _Numbers:
     """The seconds that a follower at rest takes to cover half of the way to a still target.
 
     `lerp` and `exponential` take as long for each later halving. A spring, which is any other
@@ -99,7 +101,7 @@ def half_life(smooth_time: ArrayLike, *, smoother: str = "unity") -> _Numbers:
     return arrival_time(smooth_time, within=0.5, smoother=smoother)
 
 
-def from_half_life(time: ArrayLike, *, smoother: str = "unity") -> _Numbers:
+def from_half_life(time: ArrayLike, *, smoother: str | Spring = "unity") -> _Numbers:
     """The smooth time that covers half of the way in `time` seconds: see `half_life`."""
     return from_arrival_time(time, within=0.5, smoother=smoother)
 
@@ -233,6 +235,12 @@ def stall_distance(
 
 def _smooth_times_to_arrive(within: NDArray[Any], smoother: object) -> Any:
     decay = -np.log(within)
+    if isinstance(smoother, Spring):
+        return _first_arrival(smoother, within, decay)
+    if smoother == "exact_relative":
+        raise ValueError(
+            "exact_relative is not for a target that stands still, so it has no arrival"
+        )
     if not find_smoother(smoother).has_momentum:
         return decay
     # A spring has (1 + k) exp(-k) of its way left after k / 2 smooth times. Newton's method solves
@@ -241,6 +249,20 @@ def _smooth_times_to_arrive(within: NDArray[Any], smoother: object) -> Any:
     for _ in range(5):
         k = k - (k - np.log1p(k) - decay) * (1 + k) / k
     return k / 2
+
+
+def _first_arrival(spring: Spring, within: NDArray[Any], decay: NDArray[Any]) -> Any:
+    """Bisects the time, since one step of any length is exact."""
+    ratio = spring.damping_ratio
+    half_swing = math.pi / 2 / math.sqrt(1 - ratio**2) if ratio < 1 else math.inf
+    early, late = np.zeros_like(within), np.minimum(half_swing, (ratio + 1) * (decay + 2))
+    for _ in range(80):
+        time = (early + late) / 2
+        left, _ = smooth_damp(
+            1, 0, 0, 1, dt=time, smoother=spring, previous_target=0, precision="float64"
+        )
+        early, late = np.where(left > within, (time, late), (early, time))
+    return late
 
 
 def _frames_to_settle(smooth_time: float, dt: float) -> int:

@@ -15,6 +15,8 @@ import smoothdamp as sd
 from smoothdamp import _core
 from tests import twin
 
+# The other two diverge, by design, toward a fixed target in frames that are long enough.
+STABLE_SMOOTHERS = [s for s in sd.smoothers() if s not in ("lerp_unclamped", "exact_relative")]
 each_smoother = pytest.mark.parametrize("smoother", twin.SMOOTHERS)
 each_precision = pytest.mark.parametrize("precision", twin.PRECISIONS)
 

@@ -9,7 +9,8 @@ from scipy.special import lambertw
 import smoothdamp as sd
 from smoothdamp import tuning
 
-each_smoother = pytest.mark.parametrize("smoother", sd.smoothers())
+FOR_A_STILL_TARGET = [name for name in sd.smoothers() if name != "exact_relative"]
+each_smoother = pytest.mark.parametrize("smoother", FOR_A_STILL_TARGET)
 RATES = np.array([30, 60, 144])
 
 
@@ -186,4 +187,52 @@ def test_arrays_broadcast_and_numbers_give_a_float(figure):
 )
 def test_a_bad_argument_is_refused_by_name(call, error, message):
     with pytest.raises(error, match=message):
+        call()
+
+
+@pytest.mark.parametrize("ratio", [0, 0.3, 0.999, 1, 8])
+def test_a_spring_arrives_when_it_first_comes_near(ratio):
+    spring, within = sd.Spring(ratio), np.array([0.5, 0.01])
+    run = sd.simulate(spring, target=1, smooth_time=0.1, dt=1e-4, precision="float64")
+    first = run.end_time[(run.gap <= within[:, np.newaxis]).argmax(axis=1)]
+    assert tuning.arrival_time(0.1, within=within, smoother=spring) == pytest.approx(
+        first, abs=1e-4
+    )
+
+
+def test_a_smoother_for_relative_targets_has_no_arrival():
+    with pytest.raises(ValueError, match="not for a target that stands still"):
+        tuning.half_life(1, smoother="exact_relative")
+
+
+def test_a_mass_on_a_spring_converts_to_the_same_motion():
+    stiffness, damping, mass = 170, 26, 3
+    smooth_time, ratio = tuning.from_stiffness(stiffness, damping, mass)
+    run = sd.simulate(
+        sd.Spring(ratio), target=1, smooth_time=smooth_time, dt=1e-4, precision="float64"
+    )
+    force = stiffness * run.gap - damping * run.end_velocity
+    acceleration = np.gradient(run.end_velocity, 1e-4)
+    np.testing.assert_allclose((mass * acceleration)[1:-1], force[1:-1], atol=1e-3)
+
+
+def test_duration_and_bounce_convert_as_in_flutter():
+    smooth_times, ratios = tuning.from_bounce(0.5, [0.3, 0, -0.5])
+    np.testing.assert_allclose(2 / smooth_times, [2 * np.pi / 0.5] * 3)
+    np.testing.assert_allclose(ratios, [0.7, 1, 2])
+    assert tuning.from_bounce(np.pi, 1) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (lambda: tuning.from_stiffness(0, 1), "stiffness"),
+        (lambda: tuning.from_stiffness(1, -1), "damping"),
+        (lambda: tuning.from_stiffness(1, 1, 0), "mass"),
+        (lambda: tuning.from_bounce(1, -1), "bounce"),
+        (lambda: tuning.from_bounce(0, 0), "duration"),
+    ],
+)
+def test_a_spring_that_cannot_be_is_refused(call, name):
+    with pytest.raises(ValueError, match=f"{name} must be"):
         call()

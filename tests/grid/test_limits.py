@@ -10,7 +10,7 @@ import pytest
 import smoothdamp as sd
 from smoothdamp.inputs import KeyCycle
 from smoothdamp.timing import Hitch, Recorded
-from tests.helpers import run_python
+from tests.helpers import STABLE_SMOOTHERS, run_python
 
 RUNNERS = [sd.simulate, sd.sweep, sd.loop.simulate, sd.loop.sweep]
 
@@ -93,7 +93,7 @@ def test_no_number_silently_becomes_zero(run, settings):
 
 
 @pytest.mark.parametrize("precision", ["float32", "mono", "float64"])
-@pytest.mark.parametrize("smoother", sd.smoothers())
+@pytest.mark.parametrize("smoother", [*STABLE_SMOOTHERS, sd.Spring(0.3)], ids=str)
 def test_a_tiny_smooth_time_is_refused_or_gives_numbers(smoother, precision):
     refusals = []
     for smooth_time in 10.0 ** -np.r_[1:40:2, 60:320:40]:
@@ -132,6 +132,7 @@ def test_work_too_large_for_the_machine_says_what_it_needs(monkeypatch, run, set
 UNDER_A_LIMIT = """
 import resource
 import smoothdamp as sd
+from tests.helpers import STABLE_SMOOTHERS
 
 resource.setrlimit(resource.RLIMIT_AS, (3 * 2**30, 3 * 2**30))
 try:
