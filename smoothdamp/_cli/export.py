@@ -1,9 +1,25 @@
-"""Print source code to drop into a game: the smoothers exact and moving_target_gems."""
+"""Print source code to drop into a game: smoothers for floats, angles, vectors and rotations."""
 
 import argparse
 from importlib import resources
 
-_SOURCES = {"csharp": "csharp/Smooth.cs"}
+# In reading order: what a game calls, the usual path, and then the rest.
+_CSHARP_FILES = (
+    "Smoothing",
+    "Followers",
+    "Solver",
+    "Springs",
+    "SpeedLimit",
+    "Rotations",
+    "Vectors",
+    "Smooth",
+)
+_CSHARP_HEADER = """\
+// Replacements for SmoothDamp, from the smoothdamp package: see its docs/switching.md.
+//
+//     SmoothDamping.Vector3Follower follower;
+//     void LateUpdate() => transform.position = follower.Step(transform.position, target, 0.2f);
+"""
 
 USAGE = "LANGUAGE"
 SUMMARY = "print a replacement for SmoothDamp, to use in Unity"
@@ -13,11 +29,19 @@ examples:
 """
 
 
+def csharp_source() -> str:
+    """The files of smoothdamp/csharp as one. C# wants their using directives at the top."""
+    folder = resources.files("smoothdamp") / "csharp"
+    files = [(folder / f"{name}.cs").read_text("utf-8") for name in _CSHARP_FILES]
+    lines = "".join(files).splitlines(keepends=True)
+    usings = sorted({line for line in lines if line.startswith("using ")})
+    return "".join([_CSHARP_HEADER, *usings, *(line for line in lines if line not in usings)])
+
+
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("language", choices=_SOURCES, metavar="LANGUAGE", help=", ".join(_SOURCES))
+    parser.add_argument("language", choices=["csharp"], metavar="LANGUAGE", help="csharp")
 
 
 def run(options: argparse.Namespace) -> int:
-    source = resources.files("smoothdamp").joinpath(_SOURCES[options.language])
-    print(source.read_text("utf-8"), end="")
+    print(csharp_source(), end="")
     return 0
