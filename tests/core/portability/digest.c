@@ -50,6 +50,7 @@ static sd_follower *random_followers(int count, sd_space space, bool limited)
         follower->smooth_time = i % 11 == 10 ? 0 : uniform(0.01, 0.6);
         follower->max_speed = limited ? uniform(0.5, 30) : INFINITY;
         follower->speed = uniform(0.5, 4);
+        follower->damping_ratio = uniform(0, 3);
     }
     return table;
 }
@@ -66,9 +67,11 @@ enum { SCHEDULES = 3, FOLLOWERS = 13, RUNS = SCHEDULES * FOLLOWERS };
 
 static bool parabola(void *context, const double *times, double *values, int count)
 {
-    (void)context;
+    const sd_space *space = context;
     for (int i = 0; i < count; i++) {
-        values[i] = times[i] * (1 - times[i]);
+        for (ptrdiff_t c = 0; c < space->components; c++) {
+            *values++ = (times[i] * (1 - times[i])) + (double)c;
+        }
     }
     return true;
 }
@@ -95,7 +98,26 @@ static sd_schedule random_schedule(const sd_scenario *scenario, int index)
     }
     schedule.signal[SD_SIGNAL_NUMBERS - 1] = index % 2; // the keys' snap
     schedule.seed = random_state;
+    schedule.reference = index;
     return schedule;
+}
+
+static void record_reference(subject s, sd_scenario scenario, sd_grid *grid)
+{
+    enum { REFERENCE_ROWS = 42, MOST_COMPONENTS = 4 };
+    static double positions[(RUNS * REFERENCE_ROWS * MOST_COMPONENTS) + SD_REFERENCE_PADDING];
+    static double end_times[SCHEDULES];
+    grid->reference = (sd_reference){positions, end_times, REFERENCE_ROWS, 0.05, false};
+    sd_schedule steady[SCHEDULES];
+    for (int i = 0; i < SCHEDULES; i++) {
+        steady[i] = grid->schedules[i];
+        steady[i].timing[0] = grid->reference.dt;
+    }
+    sd_grid recording = *grid;
+    recording.schedules = steady;
+    recording.reference.recording = true;
+    scenario.timing = SD_STEADY;
+    require(s.kernels->sweep(&scenario, &recording) == SD_DONE, "memory");
 }
 
 static uint64_t hash_sweep(uint64_t hash, subject s, const sd_scenario *scenario, bool limited)
@@ -108,6 +130,7 @@ static uint64_t hash_sweep(uint64_t hash, subject s, const sd_scenario *scenario
     double metrics[SD_METRIC_COUNT][RUNS];
     int64_t stops[RUNS];
     sd_grid grid = {schedules, followers, SCHEDULES, FOLLOWERS, .tolerance = 0.05};
+    record_reference(s, *scenario, &grid);
     for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
         grid.metrics[metric] = metric == SD_METRIC_stop_count ? (void *)stops : metrics[metric];
     }
@@ -122,15 +145,33 @@ static uint64_t hash_sweep(uint64_t hash, subject s, const sd_scenario *scenario
     return hash;
 }
 
+static sd_space random_space(subject s, const sd_scenario *scenario)
+{
+    const int traits = sd_smoother_traits(s.smoother);
+    const bool has_components = scenario->signal == SD_SAMPLES || scenario->signal == SD_FUNCTION;
+    const double draw = uniform(0, 1);
+    if (has_components && draw > 0.5 && (traits & SD_ROTATIONS) &&
+        scenario->targeting == SD_GIVEN) {
+        return (sd_space){SD_ROTATION, 4};
+    }
+    if (has_components && draw > 0.4 && (traits & SD_VECTORS)) {
+        return (sd_space){SD_VECTOR, draw > 0.7 ? 3 : 2};
+    }
+    return space_for(1, draw < 0.25);
+}
+
 static uint64_t hash_sweeps(subject s)
 {
     static const double recorded[] = {0.016, 0.017, 0, 0.033, 0.016, 0.1, 0.008};
-    static const double times[] = {0, 0.2, 0.25, 0.9}, values[] = {0.1, 1, -0.6, 0};
+    static const double times[] = {0, 0.2, 0.25, 0.9};
+    static const double values[] = {0.1, 1,   -0.6, 0,    0.3, 0.2, -1, 0.5,
+                                    0,   0.7, 0.7,  -0.2, 1,   0,   0,  0.4};
     sd_scenario scenario = {.smoother = s.smoother,
                             .recorded_dt = {recorded, COUNT(recorded)},
                             .sample_times = {times, COUNT(times)},
                             .sample_values = {values, COUNT(values)},
                             .host = {.keep_going = never_stop, .sample = parabola}};
+    scenario.host.context = &scenario.space;
     uint64_t hash = 0;
     for (scenario.timing = 0; scenario.timing <= SD_RECORDED; scenario.timing++) {
         for (scenario.signal = 0; scenario.signal <= SD_FUNCTION; scenario.signal++) {
@@ -138,7 +179,7 @@ static uint64_t hash_sweeps(subject s)
                 if (scenario.signal == SD_KEY_CYCLE && scenario.targeting == SD_GIVEN) {
                     continue; // keys are never a target
                 }
-                scenario.space = space_for(1, uniform(0, 1) < 0.25);
+                scenario.space = random_space(s, &scenario);
                 hash = hash_sweep(hash, s, &scenario, uniform(0, 1) < 0.5);
             }
         }
@@ -211,15 +252,16 @@ static uint64_t hash_paths(subject s)
     return hash;
 }
 
-static uint64_t hash_steps(subject s, int components, bool angle)
+static uint64_t hash_steps(subject s, sd_space space)
 {
+    const ptrdiff_t components = space.components;
     static const double ranges[SD_ARGUMENT_COUNT][2] = {
         [SD_CURRENT] = {-1, 1},         [SD_TARGET] = {-1, 1},    [SD_VELOCITY] = {-9, 9},
         [SD_SMOOTH_TIME] = {0.01, 0.5}, [SD_MAX_SPEED] = {1, 30}, [SD_DT] = {0.004, 0.1},
-        [SD_PREVIOUS_TARGET] = {-1, 1}, [SD_PERIOD] = {0.5, 3}};
+        [SD_PREVIOUS_TARGET] = {-1, 1}, [SD_PERIOD] = {0.5, 3},   [SD_DAMPING_RATIO] = {0, 3}};
     static matrix arguments[SD_ARGUMENT_COUNT], results[2];
     sd_steps steps = {.smoother = s.smoother,
-                      .space = space_for(components, angle),
+                      .space = space,
                       .host = {.keep_going = never_stop},
                       .count = CELLS / components,
                       .position = view(s, &results[0], components),
@@ -248,10 +290,13 @@ int main(int count, char **arguments)
             const subject s = {backend->kernels[precision], precision, smoother};
             report(s, "sweeps", hash_sweeps(s));
             report(s, "paths", hash_paths(s));
-            report(s, "steps", hash_steps(s, 1, false));
-            report(s, "angles", hash_steps(s, 1, true));
+            report(s, "steps", hash_steps(s, (sd_space){SD_LINE, 1}));
+            report(s, "angles", hash_steps(s, (sd_space){SD_ANGLE, 1}));
             if (sd_smoother_traits(smoother) & SD_VECTORS) {
-                report(s, "vectors", hash_steps(s, 3, false));
+                report(s, "vectors", hash_steps(s, (sd_space){SD_VECTOR, 3}));
+            }
+            if (sd_smoother_traits(smoother) & SD_ROTATIONS) {
+                report(s, "rotations", hash_steps(s, (sd_space){SD_ROTATION, 4}));
             }
         }
     }
