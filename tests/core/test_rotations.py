@@ -56,9 +56,8 @@ def test_a_step_is_the_vector_step_toward_the_gap(smoother, precision, degrees):
     found = step(smoother, x, g, v, T, dt, p, precision)
     errors = np.abs([between(found.position, expected), (found.velocity - u) * dt[:, None]])
     if smoother == "exact_stop":  # the direction of a tiny gap has few digits
-        degrees *= 1 + np.linalg.norm(v, axis=1, keepdims=True) * dt[:, None] / np.linalg.norm(
-            gap, axis=1, keepdims=True
-        )
+        move, size = np.linalg.norm([v * dt[:, None], gap], axis=2, keepdims=True)
+        degrees *= 1 + move / np.maximum(size, 1e-9)
     assert (errors <= degrees).all()
 
 
