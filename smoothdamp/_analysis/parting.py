@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.space import ROTATION, Space
 from .._runs.trace import Trace
 
 
@@ -13,7 +14,7 @@ class Parting(NamedTuple):
 
     time: float | None  # None if it never does, and 0 if they move apart from the start
     guards: tuple[str, ...]  # the labels of the runs whose guard fired there
-    distance: float  # the farthest apart that their positions get
+    distance: float  # the farthest apart that their positions get; for rotations, in degrees
     distance_time: float
 
     def __str__(self) -> str:
@@ -26,10 +27,10 @@ class Parting(NamedTuple):
         extent = (
             "a position turns NaN"
             if np.isnan(self.distance)
-            else f"up to {self.distance:.3g} apart"
+            else f"the largest difference is {self.distance:.3g}"
         )
         if self.time == 0 and not self.guards:
-            return f"differs from the start; {extent}"
+            return f"differs from the first frame on; {extent}"
         return f"parts at {self.time:.4g} s, where {cause}; {extent}"
 
 
@@ -48,13 +49,14 @@ def find_parting(pair: dict[str, Trace], tolerance: float | None, visible: float
         end = min(first.end_time[-1], second.end_time[-1])
         time = np.append(time[time < end], end)
         here, there = (_position_at(time, run) for run in (first, second))
-    alike = (here == there) | (np.isnan(here) & np.isnan(there))
-    apart = np.where(alike, 0, abs(here - there))
+    differences = _differences(first.space, here, there)
+    apart = _sizes(first.space, differences)
 
     by_default = tolerance is None
     if tolerance is None:
         # Runs on different frames see their input up to a frame apart.
-        moves = np.concatenate([abs(run.end_position - run.position) for run in pair.values()])
+        steps = [_differences(run.space, run.end_position, run.position) for run in pair.values()]
+        moves = _sizes(first.space, np.concatenate(steps))
         longest_move = np.max(moves, where=np.isfinite(moves), initial=0)
         tolerance = min(longest_move * (0.01 if same_frames else 1), visible)
     farthest = int(apart.argmax())
@@ -63,7 +65,10 @@ def find_parting(pair: dict[str, Trace], tolerance: float | None, visible: float
         return Parting(None, (), *extent)
 
     parted = int(np.argmin(apart <= tolerance))
-    closing = np.flatnonzero(np.diff(apart[: parted + 1], prepend=0) <= 0)
+    # A run that a guard stops may first be overtaken, so the lead is counted with its sign.
+    columns = differences[: parted + 1].reshape(parted + 1, -1)
+    lead = columns @ columns[-1] if np.isfinite(apart[parted]) else apart[: parted + 1]
+    closing = np.flatnonzero(np.diff(lead, prepend=0) <= 0)
     widening_since = time[closing[-1]] if closing.size else 0.0
     fired = {label: _last_guard(run, widening_since, time[parted]) for label, run in pair.items()}
     causes = {label: when for label, when in fired.items() if when is not None}
@@ -76,15 +81,32 @@ def find_parting(pair: dict[str, Trace], tolerance: float | None, visible: float
     return Parting(float(min(causes.values(), default=time[parted])), tuple(causes), *extent)
 
 
+def _differences(space: Space, here: NDArray[Any], there: NDArray[Any]) -> NDArray[Any]:
+    """Between two series of positions. Where both are NaN, they are alike."""
+    if space == ROTATION:
+        here, there = (q / space.length(q.astype(float))[:, None] for q in (here, there))
+        there = np.where((here * there).sum(axis=1, keepdims=True) < 0, -there, there)
+    alike = (here == there) | (np.isnan(here) & np.isnan(there))
+    return np.where(alike, 0, here - there)
+
+
+def _sizes(space: Space, differences: NDArray[Any]) -> NDArray[Any]:
+    lengths = space.length(differences)
+    return np.degrees(4 * np.arcsin(lengths / 2)) if space == ROTATION else lengths
+
+
 def _position_at(time: NDArray[Any], run: Trace) -> NDArray[Any]:
-    known = np.append(0, run.end_time), np.append(run.position[0], run.end_position)
-    position: NDArray[Any] = np.interp(time, *known)
-    return position
+    times, known = np.append(0, run.end_time), np.concatenate([run.position[:1], run.end_position])
+    if run.space == ROTATION:  # q and -q are one rotation, with none half way between them
+        flips = np.where((known[1:] * known[:-1]).sum(axis=1) < 0, -1, 1)
+        known[1:] *= flips.cumprod()[:, None]
+    return np.apply_along_axis(lambda component: np.interp(time, times, component), 0, known)
 
 
 def _last_guard(run: Trace, since: float, until: float) -> float | None:
     """The end of the last frame between those times in which the guard changed the motion."""
     within = (run.end_time >= since - 2 * run.dt) & (run.time < until)
-    changed = (run.end_velocity != run.velocity) & ~np.isnan(run.velocity)
+    changed = run.space.length(run.end_velocity - run.velocity) != 0
+    changed &= ~np.isnan(run.space.length(run.velocity))
     frames = np.flatnonzero(within & run.guard & changed)
     return float(run.end_time[frames[-1]]) if frames.size else None

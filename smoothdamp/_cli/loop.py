@@ -15,14 +15,14 @@ import numpy as np
 import smoothdamp as sd
 
 from .._base import checks
-from .._grid.labels import describe
+from .._grid.labels import describe, where
 from ..loop._clock import INTERPOLATIONS
 from ..loop._fixed_step.arguments import CAMERA_LOOPS
 from ..loop._fixed_step.measures import METRICS
 from ..loop._fixed_step.simulate import distance, milliseconds
 from . import files, frames, parsing, smoothers
 from .parsing import entries_of, listing, numbers, option, repeatable, split_names
-from .results import format_table, save_and_print, where
+from .results import format_table, save_and_print
 
 if TYPE_CHECKING:
     import xarray as xr

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import smoothdamp as sd
 
 from .._base.refusals import is_refusal
-from .._grid.labels import describe
 from . import files
 
 if TYPE_CHECKING:
@@ -26,12 +25,6 @@ def format_table(rows: Sequence[Sequence[str]], align: str) -> str:
         for row in rows
     )
     return "\n".join(line.rstrip() for line in lines)
-
-
-def where(values: "xr.DataArray", cell: "xr.DataArray") -> str:
-    """Words for a cell's place in a sweep, such as " at 60 fps"."""
-    varying = [describe(values, cell, str(dim)) for dim in values.dims if values.sizes[dim] > 1]
-    return f" at {', '.join(varying)}" if varying else ""
 
 
 def save_and_print(

@@ -1,6 +1,7 @@
-"""Play a scenario at many frame rates, say where each smoother overshoots, and draw it.
+"""Play a scenario at many frame rates, measure each smoother, and draw the result.
 
-By default a player holds a key for a second, lets go, and does the same the other way.
+By default a player holds a key for a second, lets go, and does the same the other way, and the
+measure is overshoot; --metric chooses another.
 An option that takes N takes several too, or a range FIRST:LAST[:STEP]; every combination is run.
 """
 
@@ -11,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 import smoothdamp as sd
 
 from .._base import checks
-from .._runs.metrics import DEFAULT_METRICS, METRICS, read_metrics
+from .._grid.labels import percentage, where
+from .._runs.metrics import DEFAULT_METRICS, METRICS, REFERENCED_METRICS, read_metrics
 from . import files, parsing, scenario, smoothers
-from .results import format_table, save_and_print, where
+from .results import format_table, save_and_print
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -36,6 +38,7 @@ examples:
   smoothdamp sweep zero_check --neutral 0:0.5:0.01 --duration 3
   smoothdamp sweep --timing unsteady --seeds 100 --png unsteady.png
   smoothdamp sweep unity gems --target 'Sine(0.5)' --smooth-time 0.1 --metric rms_gap
+  smoothdamp sweep unity exact --target 'Sine(0.5)' --smooth-time 0.2 --metric deviation
 """
 
 
@@ -44,7 +47,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     results = parser.add_argument_group("results")
     add = results.add_argument
     add("--seeds", type=int, metavar="N", help="runs of each random timing (default: 20)")
-    add("--metric", nargs="+", metavar="NAME", help="what to draw (default: both overshoots)")
+    add("--metric", nargs="+", metavar="NAME", help="what to show (default: both overshoots)")
+    described = "the frame time that deviation and peak_shake compare with (default: 1/240)"
+    add("--reference-dt", type=parsing.numbers, metavar="N", help=described)
     described = "the overshoot that counts (default: over 0.01)"
     add("--threshold", type=float, default=0.01, metavar="N", help=described)
     files.add_options(results, "sweep.png", row="run")
@@ -58,8 +63,11 @@ def run(options: argparse.Namespace) -> int:
     entries, rates = scenario.read(options, _FPS)
     result = _measure(options, entries, rates, drawn)
 
-    tables = [_overshoot_table(result, threshold)]
-    tables += [_range_table(result[name]) for name in drawn if name not in _DIRECTIONS]
+    others = [_range_table(result[name]) for name in drawn if name not in _DIRECTIONS]
+    overshoot = _overshoot_table(result, threshold)
+    tables = [overshoot, *others] if drawn[0] in _DIRECTIONS else [*others, overshoot]
+    for name in _DIRECTIONS:  # so that the picture counts what the table counts
+        result[name].attrs["threshold"] = threshold
     draw = functools.partial(sd.plot.sweep, result, drawn)
     save_and_print(options, entries["dt"], tables, result, draw, row="run")
     return 0
@@ -78,6 +86,12 @@ def _measure(
         settings["seed"] = range(checks.integer("--seeds", seeds, 1, checks.MAX_RUNS))
     elif options.seeds is not None:
         raise ValueError("--seeds needs a random timing: --timing unsteady or --timing vsync")
+    if options.reference_dt is not None:
+        if not set(drawn) & set(REFERENCED_METRICS):
+            raise ValueError(f"--reference-dt needs --metric {' or '.join(REFERENCED_METRICS)}")
+        if (count := len(options.reference_dt)) > 1:
+            raise ValueError(f"--reference-dt takes one frame time, such as 1/240, not {count}")
+        settings["reference_dt"] = options.reference_dt[0]
     result = sd.sweep(
         smoothers.read(scenario.smoother_words(options) or _SMOOTHERS, options),
         metrics=[*DEFAULT_METRICS, *drawn],
@@ -85,14 +99,6 @@ def _measure(
         **settings,
     )
     return result.assign_coords(fps=("dt", rates, {"units": "fps"})) if rates else result
-
-
-def _percentage(counted: "xr.DataArray") -> str:
-    """Never rounds a rare case to 0%, or a rare exception to 100%."""
-    fraction = float(counted.mean())
-    if 0 < fraction < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= fraction < 1 else f"{fraction:.0%}"
 
 
 def _overshoot_table(result: "xr.Dataset", threshold: float) -> str:
@@ -106,7 +112,8 @@ def _overshoot_table(result: "xr.Dataset", threshold: float) -> str:
         case = case if cell > 0 else "none"
         if broken := int(runs.overshoot_up.isnull().sum()):
             case += f"; NaN in {broken:,} runs"
-        rows.append((name, *(_percentage(values > threshold) for values in overshoots), case))
+        shares = (percentage(float((values > threshold).mean())) for values in overshoots)
+        rows.append((name, *shares, case))
 
     count = result.overshoot_up.size // result.sizes["smoother"]
     what = "frame rate" if count == result.sizes["dt"] and "fps" in result.coords else "run"
@@ -126,4 +133,9 @@ def _range_table(metric: "xr.DataArray") -> str:
         cells = (values.isel(pick(...)) for pick in (values.argmin, values.argmax))
         least, most = (f"{float(cell):.4g}{where(values, cell)}" for cell in cells)
         rows.append((name, least, most))
-    return format_table(rows, "<<<")
+    heading = str(metric.attrs["long_name"]).capitalize()
+    if units := metric.attrs.get("units"):
+        heading += f", in {units}"
+    if reference_dt := metric.attrs.get("reference_dt"):
+        heading += f", against the same run at {1 / reference_dt:.5g} fps"
+    return f"{heading}:\n\n{format_table(rows, '<<<')}"

@@ -1,6 +1,7 @@
 """The panel's controls, and the arguments of `simulate` that they stand for."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -10,13 +11,16 @@ from .._base import checks
 from .._base.precisions import PRECISIONS
 from .._runs.settings import TARGETINGS
 from .._runs.timing_presets import SPREAD, TIMING_PARAMETERS, TIMING_PRESETS
-from .._smoothers.built_in import SMOOTHERS
+from .._smoothers.built_in import SMOOTHERS, Spring
+from .._smoothers.resolve import resolve
 from ..inputs import KeyCycle
 from ..timing import Timing
 from .presets import START
 
 # Past this a redraw takes seconds, and a slip of the keyboard would freeze the panel.
 MAX_FRAMES = 1_000_000
+
+SMOOTHER_CHOICES = (*SMOOTHERS, "Spring")
 
 # The label of each parameter of a timing preset.
 _TIMING_LABELS = {
@@ -25,8 +29,8 @@ _TIMING_LABELS = {
     "length": "Hitch Length",
     "miss": "Missed Share",
 }
-_CHOICES: dict[str, dict[str, Any]] = {
-    "Smoothing": SMOOTHERS,
+_CHOICES: dict[str, Iterable[str]] = {
+    "Smoothing": SMOOTHER_CHOICES,
     "Targeting": TARGETINGS,
     "Precision": PRECISIONS,
     "Frame Timing": TIMING_PRESETS,
@@ -35,6 +39,7 @@ _CHOICES: dict[str, dict[str, Any]] = {
 _NUMBERS = {
     "Smooth Time": (0, 3, 0.01, "smooth_time, in seconds"),
     "Max Speed": (0, 40, 0.1, "max_speed, in units a second; type inf for no limit"),
+    "Damping Ratio": (0, 2, 0.01, "of a Spring: under 1 it bounces, and over 1 it creeps"),
     "Speed": (0, 10, 0.1, "speed, which multiplies the input"),
     "Delta Time": (0.002, 0.1, 0.00001, "dt, in seconds; a fraction such as 1/60 works too"),
     "Spread": (0, 0.9, 0.01, TIMING_PARAMETERS["spread"].meaning),
@@ -49,10 +54,14 @@ _NUMBERS = {
     "Input Change Velocity": (0, 20, 0.1, "how fast the input moves, per second"),
     "Width": (0.5, 5, 0.1, "of the lines, in points"),
 }
-_INITIAL = START | {"Seed": "0", "Width": "1.5"}
+_INITIAL = START | {"Damping Ratio": "0.5", "Seed": "0", "Width": "1.5"}
 _INITIAL |= {label: f"{TIMING_PARAMETERS[n].default:g}" for n, label in _TIMING_LABELS.items()}
 _KEY_CYCLE = ("Positive", "Negative", "Neutral", "Input Change Velocity")
 _GRAPH_ONLY = ("Smoothing", "Time", *_KEY_CYCLE)
+
+
+def _is_limited(choice: str) -> bool:
+    return resolve(Spring() if choice == "Spring" else choice).limited
 
 
 def wrapping_row(*children: Any) -> Any:
@@ -77,7 +86,7 @@ class Controls:
         self._rows = {label: self._choice(label) for label in _CHOICES}
         self._rows |= {label: self._number(label) for label in _NUMBERS}
         columns = (
-            ("Smoothing", "Precision", "Smooth Time", "Max Speed", "Width"),
+            ("Smoothing", "Precision", "Smooth Time", "Damping Ratio", "Max Speed", "Width"),
             ("Frame Timing", "Delta Time", *_TIMING_LABELS.values(), "Seed", "Time"),
             ("Targeting", "Speed", *_KEY_CYCLE),
         )
@@ -139,25 +148,26 @@ class Controls:
             )
         return value
 
-    def show_what_applies(self, live: bool) -> None:
+    def show_what_applies(self, live: bool, smoothers: list[str]) -> None:
         for label in _GRAPH_ONLY:
             set_visible(self._rows[label], not live)
         preset = TIMING_PRESETS[self.fields["Frame Timing"].value]
         for name, label in _TIMING_LABELS.items():
             set_visible(self._rows[label], name in preset.parameters)
         set_visible(self._rows["Seed"], preset.is_random)
-        unlimited = not (live or SMOOTHERS[self.fields["Smoothing"].value].limited)
+        set_visible(self._rows["Damping Ratio"], "Spring" in smoothers)
+        unlimited = not any(map(_is_limited, smoothers))
         self.fields["Max Speed"].disabled = self._sliders["Max Speed"].disabled = unlimited
 
     def follower_arguments(self, smoother: str) -> dict[str, Any]:
         """The arguments that say how an object moves."""
         return {
-            "smoother": smoother,
+            "smoother": Spring(self.number("Damping Ratio")) if smoother == "Spring" else smoother,
             "targeting": self.fields["Targeting"].value,
             "precision": self.fields["Precision"].value,
             "speed": self.number("Speed"),
             "smooth_time": self.number("Smooth Time"),
-            "max_speed": self.number("Max Speed") if SMOOTHERS[smoother].limited else math.inf,
+            "max_speed": self.number("Max Speed") if _is_limited(smoother) else math.inf,
         }
 
     def timing_arguments(self, duration: float) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from .. import plot
 from .._runs.simulate import simulate
 from .._runs.source import call_of
 from .._runs.trace import Trace
+from ..plot._trace import PANELS, draw_on, finding
 from .controls import Controls, checkbox, wrapping_row
 from .screen import Screen
 
@@ -20,8 +20,10 @@ _MOST_STOPS = 12
 class Graph:
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
-        self.screen = Screen()
-        self._axes = self.screen.figure.add_axes((0.085, 0.13, 0.67, 0.75))
+        self.screen = Screen(height=4.6)
+        margins = {"left": 0.09, "right": 0.75, "bottom": 0.1, "top": 0.92, "hspace": 0.14}
+        axes = self.screen.figure.subplots(len(PANELS), sharex=True, gridspec_kw=margins)
+        self._axes = dict(zip(PANELS, axes, strict=True))
         self._checkboxes = {name: checkbox(name.title(), True) for name in _LINES}
         self._checkboxes |= {"gap": checkbox("Gap", False), "marks": checkbox("Marks", True)}
         self._inspecting = checkbox("Inspect", True)
@@ -42,9 +44,11 @@ class Graph:
         frame = self._frame.value if self._inspecting.value else None
         shown = {name: box.value for name, box in self._checkboxes.items()}
         self._remove_artists()
-        plot.trace(trace, **shown, width=width, inspect=frame, ax=self._axes)
-        if self._axes.get_title().count("\n") > 1:  # no room; the controls say the rest
-            self._axes.title.set_text(trace.settings["smoother"])
+        marks = shown.pop("marks")
+        draw_on(
+            self._axes, trace, shown, width, marks, None if frame is None else trace.time[frame]
+        )
+        self.screen.figure.suptitle(finding(trace), x=0.01, ha="left", weight="bold")
         self.screen.canvas.draw()
         self.screen.send()
         self._stops.value = _stops(trace)
@@ -56,13 +60,13 @@ class Graph:
 
     def _remove_artists(self) -> None:
         """Faster than `clear`, after which every tick would be built again."""
-        axes = self._axes
-        for artist in (*axes.lines, *axes.collections, *axes.patches, *axes.texts):
-            artist.remove()
-        if legend := axes.get_legend():
-            legend.remove()
-        axes.relim()
-        axes.autoscale()
+        for axes in self._axes.values():
+            for artist in (*axes.lines, *axes.collections, *axes.patches, *axes.texts):
+                artist.remove()
+            if legend := axes.get_legend():
+                legend.remove()
+            axes.relim()
+            axes.autoscale()
 
 
 def _stops(trace: Trace) -> str:

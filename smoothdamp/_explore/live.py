@@ -7,11 +7,10 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from .._runs.simulate import simulate
-from .._smoothers.built_in import SMOOTHERS
 from ..plot._canvas import finish
-from ..plot._style import series_style
+from ..plot._style import GREY, colour_of, series_style
 from ..timing import Timing
-from .controls import Controls, checkbox, wrapping_row
+from .controls import SMOOTHER_CHOICES, Controls, checkbox, wrapping_row
 from .screen import Screen
 from .session import HISTORY_SECONDS, Session
 
@@ -27,8 +26,10 @@ class Live:
         self._controls = controls
         self.session = Session()
         self.screen = Screen()
-        self.fields = {name: checkbox(name, name in _INITIAL_SMOOTHERS) for name in SMOOTHERS}
-        self._followers: list[dict[str, Any]] = []
+        self.fields = {
+            name: checkbox(name, name in _INITIAL_SMOOTHERS) for name in SMOOTHER_CHOICES
+        }
+        self._followers: dict[str, dict[str, Any]] = {}
         self._lines: dict[str, tuple[Line2D, Line2D, Line2D]] = {}
 
         # The browser keeps time, so nothing runs on once the page is closed.
@@ -53,14 +54,17 @@ class Live:
         self.session = Session()
         self._input.value = 0
 
+    def ticked(self) -> list[str]:
+        return [name for name, box in self.fields.items() if box.value]
+
     def redraw(self) -> None:
         """Applies the settings. Followers keep their state, unless others join or leave."""
-        self._followers = []
-        names = [name for name, box in self.fields.items() if box.value]
+        self._followers = {}
+        names = self.ticked()
         if not names:
             raise ValueError("tick at least one smoother to follow the input")
-        followers = [self._controls.follower_arguments(name) for name in names]
-        for follower in followers:
+        followers = {name: self._controls.follower_arguments(name) for name in names}
+        for follower in followers.values():
             simulate(**follower, duration=TICK)  # a bad setting is refused now, even while paused
         timing = self._controls.timing_arguments(_TIMING_LOOP)
         dt = timing["dt"]
@@ -91,14 +95,15 @@ class Live:
         self._lines = {}
         for column, name in enumerate(names):
             style: dict[str, Any] = series_style(column) | {"linewidth": width}
+            style["color"] = colour_of(name)
             marker: dict[str, Any] = {"color": style["color"], "linestyle": "", "animated": True}
-            present.axvline(column, color="grey", alpha=0.25, linewidth=0.6)
+            present.axvline(column, color=GREY, alpha=0.25, linewidth=0.6)
             (trail,) = past.plot([], [], **style, label=name, animated=True)
             (position,) = present.plot([column], [0], marker="o", markersize=9, **marker)
             (target,) = present.plot([column], [0], marker="_", markersize=20, mew=2, **marker)
             self._lines[name] = (trail, position, target)
         key = [
-            Line2D([], [], color="grey", linestyle="", marker=marker, markeredgewidth=2, label=name)
+            Line2D([], [], color=GREY, linestyle="", marker=marker, markeredgewidth=2, label=name)
             for marker, name in (("o", "position"), ("_", "target"))
         ]
         legend = figure.legend(
@@ -106,6 +111,7 @@ class Live:
             loc="upper left",
             bbox_to_anchor=(0.78, 0.96),
             frameon=False,
+            fontsize="small" if len(names) > 12 else None,
         )
         for sample in legend.get_lines():
             sample.set_animated(False)

@@ -86,7 +86,8 @@ class Panel:
         live = self._mode.value == "Live"
         with self._without_redraws():
             self._forget_an_altered_preset()
-            self._controls.show_what_applies(live)
+            chosen = self._live.ticked() if live else [self._controls.fields["Smoothing"].value]
+            self._controls.show_what_applies(live, chosen)
             set_visible(self._live.top, live)
             for part in (self._preset, self._graph.top, self._graph.call):
                 set_visible(part, not live)

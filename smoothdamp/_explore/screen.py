@@ -16,10 +16,10 @@ class Screen:
     Margins are fixed, since a layout engine would draw everything twice.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, height: float = 3.7) -> None:
         # The axes' own colour, so that the text can be read in a page of any theme.
         background = matplotlib.rcParams["axes.facecolor"]
-        self.figure = Figure(figsize=(9.6, 3.7), dpi=100, facecolor=background)
+        self.figure = Figure(figsize=(9.6, height), dpi=100, facecolor=background)
         self.figure.set_layout_engine("none")
         self.canvas: Any = FigureCanvasAgg(self.figure)
         # With the usual margin, a full width would overflow and bring a scroll bar.

@@ -24,7 +24,11 @@ class Session:
         self._next_frame = 0
 
     def advance(
-        self, seconds: float, input: float, frame_times: Doubles, followers: list[dict[str, Any]]
+        self,
+        seconds: float,
+        input: float,
+        frame_times: Doubles,
+        followers: dict[str, dict[str, Any]],
     ) -> None:
         """Plays the frames that end within `seconds`, and carries the rest of that time over."""
         frames = self._due_frames(seconds, frame_times)
@@ -33,8 +37,8 @@ class Session:
         duration = float(frames.sum())
         # A timing would start again in each short run, and never reach its hitch.
         now: dict[str, Any] = {"input": input, "dt": Recorded(frames), "duration": duration}
-        for follower in followers:
-            runs = self.runs.setdefault(follower["smoother"], deque())
+        for name, follower in followers.items():
+            runs = self.runs.setdefault(name, deque())
             settings = follower | now
             run = resume(runs[-1][1], **settings) if runs else simulate(**settings)
             runs.append((self.time, run))

@@ -72,5 +72,18 @@ def describe(result: "xr.DataArray", cell: "xr.DataArray", dim: str) -> str:
     return f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"
 
 
+def where(values: "xr.DataArray", cell: "xr.DataArray") -> str:
+    """Words for a cell's place in a sweep, such as " at 60 fps"."""
+    varying = [describe(values, cell, str(dim)) for dim in values.dims if values.sizes[dim] > 1]
+    return f" at {', '.join(varying)}" if varying else ""
+
+
+def percentage(fraction: float) -> str:
+    """Never rounds a rare case to 0%, or a rare exception to 100%."""
+    if 0 < fraction < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= fraction < 1 else f"{fraction:.0%}"
+
+
 def with_short_numbers(label: str) -> str:
     return re.sub(r"\d+\.\d{7,}", lambda long: f"{float(long[0]):.5g}", label)

@@ -1,13 +1,16 @@
 """What all plots share: their axes, their labels and their result."""
 
 import dataclasses
+import re
+import textwrap
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Annotation
 
 from .._base import checks
 from .._runs.source import words_for
@@ -53,17 +56,75 @@ def panels(
     return given
 
 
+def path_and_panels(ax: Any, rows: int) -> list[Axes]:
+    """Axes for a path from above, and beside it `rows` panels that share their time axis."""
+    if ax is not None or not rows:
+        return panels(ax, 1 + rows, 1, (7, 6))
+    from matplotlib import pyplot
+
+    figure = pyplot.figure(figsize=(11, 5.2), layout="constrained")
+    grid = figure.add_gridspec(1, 2, width_ratios=(4, 5))
+    ground = figure.add_subplot(grid[0])
+    return [ground, *grid[1].subgridspec(rows, 1).subplots(sharex=True, squeeze=False).flat]
+
+
+def headline(
+    drawing: Drawing,
+    finding: str,
+    context: str = "",
+    *,
+    own_figure: bool,
+    loc: Literal["left", "center"] = "center",
+) -> None:
+    """States a picture's finding, with smaller words beneath it.
+
+    In a caller's figure, both go in the title of the first axes at `loc`, ahead of what is there.
+    """
+    first = drawing.axes[0]
+    if not own_figure:
+        inches = first.bbox.width / drawing.figure.dpi
+        parts = [wrapped(text, inches * 13) for text in (finding, context)]
+        title = "\n".join(filter(None, [*parts, first.get_title(loc)]))
+        first.set_title(title, loc=loc, size="medium", parse_math=False)
+        return
+    inches = drawing.figure.get_figwidth()
+    context = wrapped(context, inches * 12.5)
+    # The layout makes room for a suptitle only, so blank lines in it hold the context's place.
+    text = wrapped(finding, inches * 9.6) + "\n " * len(context.splitlines())
+    title_artist = drawing.figure.suptitle(
+        text, x=0.01, ha="left", size="large", weight="bold", parse_math=False
+    )
+    below: dict[str, Any] = {"xycoords": title_artist, "va": "bottom", "alpha": 0.75}
+    drawing.figure.add_artist(Annotation(context, (0, 0), parse_math=False, **below))
+
+
+def wrapped(text: str, characters: float) -> str:
+    """Never breaks a line just before a number, so that a setting stays with its value."""
+    glued = re.sub(r"(?<![,:;]) (?=-?\d)", "\N{NO-BREAK SPACE}", text)
+    return textwrap.fill(glued, max(int(characters), 20)).replace("\N{NO-BREAK SPACE}", " ")
+
+
 def finish(ax: Axes, x_label: str, y_label: str) -> None:
     ax.set(xlabel=x_label, ylabel=y_label)
     ax.grid(alpha=0.25, linewidth=0.6)
     ax.spines[["top", "right"]].set_visible(False)
 
 
-def legend_beside(ax: Axes, title: str | None = None) -> None:
+def legend_beside(ax: Axes, title: str | None = None, labels: Sequence[str] = ()) -> None:
     """Outside the axes, the one place that no data can reach."""
-    ax.legend(
-        title=title, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, handlelength=2.8
+    handles, own_labels = ax.get_legend_handles_labels()
+    legend = ax.legend(
+        handles,
+        labels or own_labels,
+        title=title,
+        loc="upper left",
+        bbox_to_anchor=(1.01, 1),
+        frameon=False,
+        handlelength=2.8,
+        alignment="left",
     )
+    for text in legend.get_texts():
+        text.set_parse_math(False)
 
 
 def labelled(traces: Any) -> dict[str, Trace]:

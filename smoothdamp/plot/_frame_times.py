@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.artist import Artist
 
 from .._base import checks
-from ..timing import Recorded
-from ._canvas import Drawing, finish, panels
-from ._style import series_style
+from ..timing import Recorded, Summary
+from ._canvas import Drawing, finish, headline, panels
+from ._style import GREY, RED, series_style
 from ._thinning import outline, sparse
 
 
@@ -29,27 +29,39 @@ def frame_times(recorded: Recorded, *, ax: Any = None) -> Drawing:
     if not isinstance(recorded, Recorded):
         raise TypeError(f"recorded must be a timing.Recorded, not {checks.show(recorded)}")
     summary, ms, time = recorded.summary(), recorded.dt * 1e3, np.cumsum(recorded.dt)
-    series, ranks = panels(ax, 1, 2, (10, 3.8), sharey=True, width_ratios=(3, 1))
+    series, ranks = panels(ax, 1, 2, (10, 4.2), sharey=True, width_ratios=(3, 1))
     line: dict[str, Any] = series_style(0) | {"linewidth": 1}
     artists: dict[str, Artist] = {}
-    (artists["frame time"],) = series.plot(*outline(time, ms), label="frame time", **line)
+    points = outline(time, ms)
+    # Strokes to each long frame would hide the rest; but a thinned recording has only its outline.
+    dots: dict[str, Any] = {"linestyle": "", "marker": ".", "markersize": 3}
+    look = line | dots if len(points[0]) == len(ms) else line
+    (artists["frame time"],) = series.plot(*points, label="frame time", **look)
     middle = summary.percentiles[50] * 1e3
-    artists["median"] = series.axhline(middle, label=f"median, {middle:.3g} ms", **series_style(2))
+    label = f"median, {middle:.2f} ms"
+    artists["median"] = series.axhline(middle, label=label, color=GREY, linestyle="--", linewidth=1)
     if len(summary.hitches):
         shown = sparse(summary.hitches, len(ms))
-        label, colour = f"hitches: {len(summary.hitches):,}", series_style(1)["color"]
         (artists["hitches"],) = series.plot(
-            time[shown], ms[shown], "o", color=colour, fillstyle="none", label=label
+            time[shown], ms[shown], "o", color=RED, fillstyle="none", label="over twice the median"
         )
     percents = np.linspace(0, 100, 1001)
     (artists["percentiles"],) = ranks.plot(percents, np.percentile(ms[ms > 0], percents), **line)
 
     finish(series, "time (s)", "frame time (ms)")
     finish(ranks, "percentile", "" if ax is None else "frame time (ms)")
-    series.set_ylim(bottom=0)
-    series.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False)
-    title = f"{summary.frames:,} frames at {summary.fps:.1f} fps"
+    series.set_ylim(0, 1.08 * ms.max())
+    series.legend(loc="upper left", bbox_to_anchor=(0, -0.14), ncols=3, frameon=False)
+    context = f"{summary.frames:,} frames at {summary.fps:.1f} fps"
     if recorded.source and recorded.source.stream:
-        title = f"{recorded.source.stream[:60]}: {title}"
-    series.set_title(title, loc="left", pad=30, parse_math=False)
-    return Drawing([series, ranks], artists)
+        context = f"{recorded.source.stream[:60]}: {context}"
+    drawing = Drawing([series, ranks], artists)
+    headline(drawing, _finding(summary), context, own_figure=ax is None, loc="left")
+    return drawing
+
+
+def _finding(summary: Summary) -> str:
+    longest, median = (f"{summary.percentiles[share] * 1e3:.2f} ms" for share in (100, 50))
+    if count := len(summary.hitches):
+        return f"{count:,} hitch{'es' * (count > 1)} of up to {longest}, among frames of {median}"
+    return f"The median frame takes {median}, and the longest {longest}"

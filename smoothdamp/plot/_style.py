@@ -1,10 +1,11 @@
 """The colours of every picture. All are mid-tones, which can be read on white and on black."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.colors import to_hex, to_rgb
 
 GREY = "#868e96"  # targets, references and scenery
 LIGHT_GREY = "#ced4da"
@@ -38,8 +39,9 @@ def colour_of(smoother_name: str) -> str:
     """A smoother's colour, which is the same in every picture and every process."""
     if smoother_name in _BUILT_IN:
         return _BUILT_IN[smoother_name]
-    palette = _SPRINGS if smoother_name.startswith("Spring(") else _USERS
-    return palette[zlib.crc32(smoother_name.encode(errors="replace")) % len(palette)]
+    if smoother_name.partition("(")[0] == "Spring":
+        return _SPRINGS[0]
+    return _USERS[zlib.crc32(smoother_name.encode(errors="replace")) % len(_USERS)]
 
 
 def colours_of(smoother_names: Iterable[str]) -> dict[str, str]:
@@ -50,6 +52,23 @@ def colours_of(smoother_names: Iterable[str]) -> dict[str, str]:
         choices = (own, *(_SPRINGS if own in _SPRINGS else ()), *_USERS)
         colours[name] = next((colour for colour in choices if colour not in colours.values()), own)
     return colours
+
+
+def shade(colour: str, amount: float) -> str:
+    """The colour moved that fraction of the way to white, or to black if `amount` is negative."""
+    red, green, blue = (c + abs(amount) * ((amount > 0) - c) for c in to_rgb(colour))
+    return to_hex((red, green, blue))
+
+
+def smoother_styles(smoother_names: Sequence[str]) -> list[dict[str, Any]]:
+    """A style for each line. Several lines of one smoother get shades of its colour."""
+    colours, styles = colours_of(smoother_names), []
+    for index, name in enumerate(smoother_names):
+        rank, count = smoother_names[:index].count(name), smoother_names.count(name)
+        amount = 0.4 - 0.85 * rank / (count - 1) if count > 1 else 0
+        style = series_style(index, len(smoother_names))
+        styles.append(style | {"color": shade(colours[name], amount)})
+    return styles
 
 
 def series_style(index: int, count: int = 1) -> dict[str, Any]:

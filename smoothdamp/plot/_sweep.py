@@ -12,14 +12,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter
 from numpy.typing import NDArray
 
 from .._base import checks
 from .._grid.arguments import is_list
 from .._grid.labels import describe, scale_of
-from ._canvas import Drawing, finish, legend_beside, panels
-from ._style import series_style
+from ._canvas import Drawing, finish, headline, legend_beside, panels
+from ._style import colours_of, smoother_styles
+from ._sweep_words import (
+    OVERSHOOTS,
+    axis_label,
+    finding,
+    in_milliseconds,
+    overshoot_share,
+    share_heading,
+)
+from ._thinning import drawable, left_out
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -27,6 +37,8 @@ if TYPE_CHECKING:
 _MOST_LINES = 16
 _MOST_MAPS = 12
 _MOST_TICKS = 12
+_FEW_SMOOTHERS = 6  # are clearer as lines than as the rows of a map
+_KINDS = ("lines", "map")
 _MARKERS = "soD^v"
 
 
@@ -56,7 +68,8 @@ def sweep(
     ax
         Where to draw: as many axes as there are panels.
     """
-    metrics = _metrics(result, metric)
+    whole = _metrics(result, metric)
+    metrics = [values.copy(data=drawable(values.values)) for values in whole]
     first = metrics[0]
     dims = [str(dim) for dim in first.dims if dim != "seed"]
     numeric = sorted((dim for dim in dims if scale_of(first, dim)), key=lambda dim: dim != "dt")
@@ -67,12 +80,37 @@ def sweep(
         x = next(iter(numeric), "dt" if "dt" in dims else next(iter(dims), None))
     ys = [dim for dim in numeric if dim != x and x in numeric]
 
-    if checks.choice("kind", kind or ("map" if ys else "lines"), ("lines", "map")) == "lines":
-        return _draw_lines(metrics, x, [dim for dim in dims if dim != x], ax)
-    if x is None or not ys:
+    for dim in {x, *ys} & {*numeric}:
+        if left_out(first[scale_of(first, str(dim))].values):
+            raise ValueError(f"{dim} is too large for an axis: select some first, with .isel")
+    few_smoothers = ys == ["smoother"] and first.sizes["smoother"] <= _FEW_SMOOTHERS
+    kind = checks.choice("kind", kind or ("lines" if few_smoothers or not ys else "map"), _KINDS)
+
+    if kind == "lines":
+        others = [dim for dim in dims if dim != x]
+        drawing = _draw_lines(metrics, x, others, ax)
+    elif x is None or not ys:
         raise ValueError(f"a map needs two numeric dimensions, and this sweep has {len(numeric)}")
-    y = max(ys, key=first.sizes.__getitem__)
-    return _draw_maps(metrics, x, y, [dim for dim in dims if dim not in (x, y)], ax)
+    else:
+        y = max(ys, key=first.sizes.__getitem__)
+        others = [dim for dim in dims if dim not in (x, y)]
+        drawing = _draw_maps(metrics, x, y, others, ax)
+    named = "smoother" in others or (x == "smoother" and x not in numeric)
+    rivals = "smoother" if named else next(iter(others), None)
+    context = _context(whole, kind)
+    headline(drawing, finding(whole, rivals), context, own_figure=ax is None)
+    return drawing
+
+
+def _context(metrics: list[xr.DataArray], kind: str) -> str:
+    first, notes = metrics[0], []
+    if "smoother" in first.coords and not first.smoother.ndim:
+        notes.append(f"Smoother: {first.smoother.item()}")
+    if seeds := first.sizes.get("seed"):
+        notes.append(f"Median{' and range' * (kind == 'lines')} over {seeds:,} seeds")
+    if missing := int(first.isnull().sum()):
+        notes.append(f"No value in {missing:,} of {first.size:,} runs")
+    return (". ".join(notes) + left_out(*(values.values for values in metrics))).lstrip(". ")
 
 
 def _metrics(result: Any, metric: Any) -> list[xr.DataArray]:
@@ -101,10 +139,10 @@ def _each(values: xr.DataArray, dims: list[str], most: int) -> Iterator[tuple[st
         yield ", ".join(describe(values, part, dim) for dim in dims), part
 
 
-def _axis_label(values: xr.DataArray) -> str:
-    name = "frame rate" if values.name == "fps" else str(values.name).replace("_", " ")
-    name, units = values.attrs.get("long_name", name), values.attrs.get("units")
-    return f"{name} ({units})" if units else name
+def _show_units(axis: Axis, values: xr.DataArray) -> None:
+    """Only the ticks change, so that the artists hold the result's own numbers."""
+    if in_milliseconds(values):
+        axis.set_major_formatter(FuncFormatter(lambda seconds, _: f"{seconds * 1e3:zg}"))
 
 
 def _over_seeds(values: xr.DataArray, statistic: str) -> xr.DataArray:
@@ -117,42 +155,56 @@ def _over_seeds(values: xr.DataArray, statistic: str) -> xr.DataArray:
 
 def _draw_lines(metrics: list[xr.DataArray], x: str | None, others: list[str], ax: Any) -> Drawing:
     cases = [list(_each(values, others, _MOST_LINES)) for values in metrics]
-    axes = panels(ax, len(metrics), 1, (8, 1.2 + 2.2 * len(metrics)), sharex=True)
+    axes = panels(ax, len(metrics), 1, (9, 1.9 + 2.1 * len(metrics)), sharex=True)
     artists: dict[str, Artist] = {}
     scale = scale_of(metrics[0], x) if x else None
+    styles = _styles(cases[0], others)
     for panel, values, lines in zip(axes, metrics, cases, strict=True):
+        height = float(abs(values).fillna(0).max())
+        shares = bool(scale and others) and values.name in OVERSHOOTS
         for index, (label, line) in enumerate(lines):
             key = ": ".join(
                 filter(None, [str(values.name) * (len(metrics) > 1 or not label), label])
             )
+            style = styles[index] | {"marker": _MARKERS[index % len(_MARKERS)]}
             if scale:
-                drawn = _draw_curve(panel, line.sortby(scale), scale, index, len(lines))
+                drawn = _draw_curve(panel, line.sortby(scale), scale, style, height)
             else:
-                drawn = _draw_points(panel, line, x, index, len(lines))
+                offset = (index - (len(lines) - 1) / 2) * 0.5 / len(lines)
+                drawn = _draw_points(panel, line, x, offset, style)
             drawn[0].set_label(label or str(values.name))
             artists |= dict(zip((key, f"{key} range"), drawn, strict=False))
         if scale and _is_geometric(values[scale].values):
             panel.set_xscale("log")
-        x_label = _axis_label(values[scale]) if scale else x or ""
-        finish(panel, x_label if panel is axes[-1] or ax is not None else "", _axis_label(values))
-
-    if seeds := metrics[0].sizes.get("seed"):
-        axes[0].set_title(f"median and range over {seeds:,} seeds", fontsize="medium")
-    if others:
-        legend_beside(axes[0])
+        x_label = axis_label(values[scale]) if scale else x or ""
+        y_label = textwrap.fill(axis_label(values), 26)
+        finish(panel, x_label if panel is axes[-1] or ax is not None else "", y_label)
+        _show_units(panel.yaxis, values)
+        if shares:
+            counted = [f"{label}: {overshoot_share(line)}" for label, line in lines]
+            legend_beside(panel, share_heading(values), counted)
+        elif others and panel is axes[0]:
+            legend_beside(panel)
     return Drawing(axes, artists)
 
 
-def _draw_curve(ax: Axes, line: xr.DataArray, scale: str, index: int, count: int) -> list[Artist]:
-    style = series_style(index, count)
+def _styles(lines: list[tuple[str, xr.DataArray]], others: list[str]) -> list[dict[str, Any]]:
+    """The smoothers' own colours, unless one smoother makes all of several lines."""
+    if "smoother" in lines[0][1].coords and ("smoother" in others or not others):
+        return smoother_styles([str(line.smoother.values.flat[0]) for _, line in lines])
+    return smoother_styles([label for label, _ in lines])
+
+
+def _draw_curve(
+    ax: Axes, line: xr.DataArray, scale: str, style: dict[str, Any], height: float
+) -> list[Artist]:
     along = line[scale].values
     median = _over_seeds(line, "median").values
-    look: dict[str, Any] = style | {
-        "marker": _MARKERS[index % 5] if len(along) <= 24 else None,
-    }
-    if _oscillates(median):  # the strokes between the points would hide the points, and all else
-        faint = to_rgba(style["color"], 0.25)
-        look = {"color": faint, "lw": 0.7, "marker": _MARKERS[index % 5], "mfc": style["color"]}
+    look = style if len(along) <= 24 else style | {"marker": None}
+    if _oscillates(
+        median, height
+    ):  # the strokes between the points would hide the points, and all else
+        look = style | {"linestyle": "", "marker": "o", "zorder": 2.5}
     drawn: list[Artist] = [*ax.plot(along, median, ms=4, mew=0, **look)]
     if "seed" in line.dims:
         low, high = (_over_seeds(line, end).values for end in ("min", "max"))
@@ -160,6 +212,7 @@ def _draw_curve(ax: Axes, line: xr.DataArray, scale: str, index: int, count: int
     return drawn
 
 
+@np.errstate(over="ignore")
 def _is_geometric(numbers: NDArray[Any]) -> bool:
     """Whether entries go up by a constant factor, and so far that a linear axis would hide most."""
     if len(numbers) < 4 or not 0 < 30.0 * numbers.min() <= numbers.max():
@@ -177,28 +230,34 @@ def _edges(centres: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.exp(edges) if geometric else edges)
 
 
-def _oscillates(values: NDArray[Any]) -> bool:
+def _oscillates(values: NDArray[Any], height: float) -> bool:
     """Whether a metric leaps up and down from one entry to the next, as a guard makes it."""
     finite = values[np.isfinite(values)]
-    return len(finite) > 24 and np.abs(np.diff(finite)).sum() > 10 * np.abs(finite).max()
+    return len(finite) > 24 and bool(np.abs(np.diff(finite)).sum() > 10 * height)
 
 
 def _draw_points(
-    ax: Axes, line: xr.DataArray, x: str | None, index: int, count: int
+    ax: Axes, line: xr.DataArray, x: str | None, offset: float, style: dict[str, Any]
 ) -> list[Artist]:
     """For entries that have no order, such as smoothers."""
     size = line.sizes[x] if x else 1
-    places = np.arange(size) + (index - (count - 1) / 2) * 0.5 / count
-    colour, marker = series_style(index)["color"], _MARKERS[index % 5]
+    places = np.arange(size) + offset
+    colour, marker = style["color"], style["marker"]
     median, low, high = (_over_seeds(line, s).values.ravel() for s in ("median", "min", "max"))
     drawn: list[Artist] = [*ax.plot(places, median, marker, color=colour)]
+    if x == "smoother":
+        colours = colours_of(map(str, line.smoother.values))
+        colour = [colours[str(name)] for name in line.smoother.values]
+        ax.scatter(places, median, c=colour, marker=marker, s=60, zorder=3)
     if "seed" in line.dims:
         drawn.append(ax.vlines(places, low, high, color=colour, alpha=0.5, lw=4))
     ticks = range(size - 1, -1, -math.ceil(size / _MOST_TICKS))[::-1]
     names = [describe(line, line.isel({x: tick}), x) for tick in ticks] if x else [""]
     labels = [textwrap.fill(name.removeprefix(f"{x} "), 24) for name in names]
     tilted = len(labels) * max(min(len(label), 24) for label in labels) > 56
-    ax.set_xticks(ticks, labels, rotation=30 * tilted, ha="right" if tilted else "center")
+    ax.set_xticks(
+        ticks, labels, rotation=30 * tilted, ha="right" if tilted else "center", parse_math=False
+    )
     ax.set_xlim(-0.5, size - 0.5)
     return drawn
 
@@ -208,7 +267,7 @@ def _draw_maps(metrics: list[xr.DataArray], x: str, y: str, others: list[str], a
     medians = [_over_seeds(values, "median").sortby([across, up]) for values in metrics]
     cases = [list(_each(values, others, _MOST_MAPS)) for values in medians]
     count = len(cases[0])
-    size = (3.6 + 2.8 * count, 0.9 + 2.8 * len(metrics))
+    size = (max(8, 3.6 + 2.8 * count), 1.5 + 2.8 * len(metrics))
     axes = panels(ax, len(metrics), count, size, sharex=True, sharey=True)
 
     artists: dict[str, Artist] = {}
@@ -223,16 +282,17 @@ def _draw_maps(metrics: list[xr.DataArray], x: str, y: str, others: list[str], a
                 part.transpose(y, x).values,
                 vmin=low,
                 vmax=high if high > low else low + 1,
+                cmap="YlGnBu",
                 rasterized=True,
             )
-            panel.set(xlabel=_axis_label(values[across]), ylabel=_axis_label(values[up]))
+            panel.set(xlabel=axis_label(values[across]), ylabel=axis_label(values[up]))
             for name, set_scale in ((across, panel.set_xscale), (up, panel.set_yscale)):
                 if _is_geometric(part[name].values):
                     set_scale("log")
-            panel.set_title(label, fontsize="medium")
+            panel.set_title(label, fontsize="medium", parse_math=False)
             if ax is None:
                 panel.label_outer()
             artists[": ".join(filter(None, [str(values.name), label]))] = mesh
-        over_seeds = ",\nmedian over seeds" if "seed" in values.dims else ""
-        in_row[0].figure.colorbar(mesh, ax=in_row, label=_axis_label(values) + over_seeds)
+        label = textwrap.fill(axis_label(values), 32)
+        _show_units(in_row[0].figure.colorbar(mesh, ax=in_row, label=label).ax.yaxis, values)
     return Drawing(axes, artists)

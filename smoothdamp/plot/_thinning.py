@@ -7,6 +7,19 @@ from numpy.typing import NDArray
 
 # Several to a pixel, even on a large figure.
 _BUCKETS = 4000
+_LARGEST = 1e300  # beyond it, matplotlib overflows while it places the ticks
+
+
+def drawable(values: NDArray[Any]) -> NDArray[Any]:
+    """The values, with NaN for those that are too large for an axis."""
+    too_large = np.abs(values) > np.float64(_LARGEST)
+    return np.where(too_large, np.nan, values) if too_large.any() else values
+
+
+def left_out(*columns: NDArray[Any]) -> str:
+    """Words to add to a title, if `drawable` would drop any of these values."""
+    dropped = any(drawable(column) is not column for column in columns)
+    return f". Values beyond {_LARGEST:g} are not drawn" * dropped
 
 
 def _bucket_size(count: int) -> int:
@@ -18,10 +31,16 @@ def _in_buckets(values: NDArray[Any], size: int) -> NDArray[Any]:
 
 
 def outline(time: NDArray[Any], values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The points of a line that are worth drawing."""
+    kept = extremes(values)
+    return drawable(time[kept]), drawable(values[kept])
+
+
+def extremes(values: NDArray[Any]) -> NDArray[np.intp]:
     """The ends, and each bucket's lowest and highest point, so that no spike is lost."""
     size = _bucket_size(len(values))
     if size == 1:
-        return time, values
+        return np.arange(len(values))
     buckets = _in_buckets(values, size)
     missing = np.isnan(buckets)
     chosen = [
@@ -30,8 +49,7 @@ def outline(time: NDArray[Any], values: NDArray[Any]) -> tuple[NDArray[Any], NDA
         missing.argmax(axis=1),
     ]
     kept = (np.array(chosen) + size * np.arange(len(buckets))).ravel()
-    kept = np.union1d(kept[kept < len(values)], [0, len(values) - 1])
-    return time[kept], values[kept]
+    return np.union1d(kept[kept < len(values)], [0, len(values) - 1])
 
 
 def sparse(frames: NDArray[np.intp], count: int) -> NDArray[np.intp]:

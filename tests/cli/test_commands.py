@@ -48,6 +48,16 @@ def test_the_default_sweep_tells_where_unity_overshoots(run, tmp_path):
     assert imread(tmp_path / "sweep.png").std() > 0
 
 
+def test_a_chosen_metric_comes_first_and_uses_the_reference_that_is_given(run):
+    line = "sweep lerp --fps 30 60 --target Sine(1) --metric deviation --reference-dt 1/60"
+    status, out, _ = run(line)
+    sine = sd.inputs.Sine(1)
+    expected = sd.sweep("lerp", dt=1 / 30, target=sine, metrics="deviation", reference_dt=1 / 60)
+    assert status == 0
+    assert out.startswith("Deviation, in units, against the same run at 60 fps:")
+    assert f"0 at 60 fps   {expected.deviation.item():.4g} at 30 fps" in out
+
+
 def test_the_csv_holds_the_librarys_numbers(run):
     run("sweep unity gems --fps 30,60 --smooth-time 0.1:0.3:0.1 --precision mono --csv runs.csv")
     expected = sd.sweep(
@@ -128,6 +138,8 @@ def test_a_grid_too_large_to_draw_still_gives_its_table(run, tmp_path):
         ("sweep --target 1 --neutral 0", "--neutral cannot be combined with --target"),
         ("sweep --input 'print(1)'", "is not a number or a value"),
         ("sweep --metric overshot_up", "Did you mean 'overshoot_up'"),
+        ("sweep --reference-dt 1/60", "needs --metric deviation or peak_shake"),
+        ("sweep --metric deviation --reference-dt 0.1,0.2", "one frame time"),
         ("sweep --duration 1e9", "50,000,000"),
         ("sweep --png missing/a.png", "there is no folder"),
         ("sweep --csv .", "is a folder"),

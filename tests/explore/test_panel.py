@@ -67,7 +67,8 @@ class User:
         return self.all(widgets.Image)[0].value
 
     def lines(self):
-        return {line.get_label(): line for line in self.panel._graph.screen.figure.axes[0].lines}
+        panels = self.panel._graph.screen.figure.axes
+        return {line.get_label(): line for panel in panels for line in panel.lines}
 
     def path(self, smoother):
         return self.panel._live._lines[smoother][0].get_ydata()
@@ -82,7 +83,7 @@ def user():
 def test_it_opens_on_a_picture_that_pyplot_will_not_show_again():
     before = pyplot.get_fignums()
     (image,) = (each for each in visible(sd.explore()) if isinstance(each, widgets.Image))
-    assert Image.open(io.BytesIO(image.value)).size == (960, 370)
+    assert Image.open(io.BytesIO(image.value)).size == (960, 460)
     assert pyplot.get_fignums() == before
 
 
@@ -170,6 +171,27 @@ def test_a_smoother_with_no_speed_limit_greys_that_control(user):
     user.set({"Smoothing": "book"})
     assert user.message() is None
     assert user.control("Max Speed").disabled
+
+
+def test_a_spring_has_a_damping_ratio_and_the_call_repeats_it(user):
+    with pytest.raises(ValueError, match="not enough values"):
+        user.row("Damping Ratio")
+    user.set({"Smoothing": "Spring", "Damping Ratio": "0.3"})
+    assert user.pasted().settings["smoother"] == sd.Spring(0.3)
+    np.testing.assert_array_equal(user.lines()["position"].get_ydata(), user.pasted().position)
+    user.set({"Damping Ratio": "-1"})
+    assert "damping_ratio must be" in user.message()
+
+
+def test_a_live_spring_keeps_its_past_when_its_damping_ratio_changes(user):
+    user.mode("Live")
+    user.set({"Spring": True, "exact_stop": True, "exact_relative": True, "Input": 1})
+    user.wait(2)
+    before = user.path("Spring")
+    user.set({"Damping Ratio": "0.2"})
+    user.wait(2)
+    np.testing.assert_array_equal(user.path("Spring")[: len(before)], before)
+    assert user.path("Spring")[-1] > before[-1] > 0
 
 
 def test_switches_take_lines_away_and_add_them(user):

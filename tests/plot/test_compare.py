@@ -73,5 +73,11 @@ def test_the_chord_across_a_long_frame_is_no_difference():
 
 def test_unlike_smoothers_differ_from_the_start_and_get_no_mark():
     comparison = sd.plot.compare([sd.simulate(name, target=1) for name in ("exact", "lerp")])
-    assert repr(comparison).startswith("lerp differs from the start; up to ")
+    assert repr(comparison).startswith("lerp differs from the first frame on; the largest ")
     assert list(comparison.artists) == ["exact", "lerp"]
+
+
+def test_a_guard_is_the_cause_though_the_run_that_it_stops_is_first_overtaken():
+    runs = [sd.simulate(dt=1 / fps) for fps in (30, 144)]
+    parting = sd.plot.compare(runs).partings["144 fps"]
+    assert (parting.time, parting.guards) == (runs[1].time[runs[1].stops[0]], ("144 fps",))

@@ -24,6 +24,8 @@ class Arrow(NamedTuple):
     style: str
     tail: tuple[float, int]
     head: tuple[float, int]
+    part: str
+    source: str | None  # what the part read, or None for an update
 
 
 def paragraph(text: str, first: str = "", rest: str = "") -> str:
@@ -88,15 +90,16 @@ class Report:
         counts: Counter[str] = Counter()
         last_row = {name: order.rows_of(name)[-1] for name in order.parts}
 
-        def arrow(name: str, style: str, *ends: tuple[float, int]) -> Arrow:
+        def arrow(part: str, source: str | None, style: str, *ends: tuple[float, int]) -> Arrow:
+            name = f"{part} update" if source is None else f"{part} reads {source}"
             counts[name] += 1
             tail, head = ((time - frame_start, row) for time, row in ends)
-            return Arrow(f"{name} {counts[name] - 1}", style, tail, head)
+            return Arrow(f"{name} {counts[name] - 1}", style, tail, head, part, source)
 
         for update in (update for update in self.updates if update.frame == frame):
             (part, fixed), row = order.rows[update.row], update.row
             since = update.after if isinstance(part, Interpolator | Render) else update.before
-            yield arrow(f"{part.name} update", "update", (since, row), (update.after, row))
+            yield arrow(part.name, None, "update", (since, row), (update.after, row))
             for source, time in update.reads:
                 style, edges = "read", (update.start, update.end)
                 if isinstance(part, Interpolator):
@@ -108,7 +111,7 @@ class Report:
                     same_loop = fixed == order.is_fixed(source)  # else equal times are chance
                     used = next((e for e in edges if same_loop and same_time(e, time)), usual)
                 ends = (time, last_row[source]), (used, row)
-                yield arrow(f"{part.name} reads {source}", style, *ends)
+                yield arrow(part.name, source, style, *ends)
             last_row[part.name] = row
 
     def __repr__(self) -> str:

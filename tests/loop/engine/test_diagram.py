@@ -1,9 +1,11 @@
 """The update diagram is drawn from the recorded reads."""
 
 import pytest
+from matplotlib.colors import same_color
 from matplotlib.figure import Figure
 
 import smoothdamp as sd
+from smoothdamp.plot._style import RED
 from tests.loop.engines import FAULTY, HEALTHY
 
 
@@ -38,6 +40,19 @@ def test_a_healthy_engines_reads_are_upright_but_for_its_interpolators():
     slanted = {name.split()[0] for name, (x, _, to, _) in reads.items() if abs(x - to) > 1e-6}
     assert slanted == {"pose", "drawn"}
     assert "physics reads pose 1" in reads
+
+
+def red_arrows(report):
+    arrows = {name: a for name, a in draw(report).artists.items() if hasattr(a, "get_edgecolor")}
+    return {name[:-2] for name, arrow in arrows.items() if same_color(arrow.get_edgecolor(), RED)}
+
+
+def test_only_what_is_at_fault_is_red():
+    assert red_arrows(HEALTHY.run()) == set()
+    assert draw(HEALTHY.run()).axes[0].get_title().startswith("No timing faults")
+    car, camera = sd.loop.Body("car"), sd.loop.Camera("camera", target="car")
+    rough = sd.loop.Engine(sd.loop.FixedStep(car), camera, sd.loop.Render("car", camera="camera"))
+    assert red_arrows(rough.run()) == {"camera reads car", "render reads car"}
 
 
 def test_a_frame_outside_the_run_and_a_wrong_result_are_refused():

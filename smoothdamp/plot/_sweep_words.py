@@ -1,0 +1,107 @@
+"""What the picture of a sweep says in words: its finding, and its units."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._grid.labels import describe, percentage, where
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+OVERSHOOTS = ("overshoot_up", "overshoot_down")
+_THRESHOLD = 0.01  # the overshoot that counts, unless the variable's attribute says otherwise
+_IN_MILLISECONDS = ("jitter", "latency", "lost_time")  # as the game loop's tables print them
+_MOST_NAMED = 4
+
+
+def in_milliseconds(values: xr.DataArray) -> bool:
+    return values.name in _IN_MILLISECONDS and values.attrs.get("units") == "s"
+
+
+def _long_name(values: xr.DataArray) -> str:
+    name = "frame rate" if values.name == "fps" else str(values.name).replace("_", " ")
+    return str(values.attrs.get("long_name", name))
+
+
+def axis_label(values: xr.DataArray) -> str:
+    units = "ms" if in_milliseconds(values) else values.attrs.get("units")
+    return f"{_long_name(values)} ({units})" if units else _long_name(values)
+
+
+def _amount(values: xr.DataArray, number: float) -> str:
+    if in_milliseconds(values):
+        return f"{number * 1e3:z.2f} ms"
+    return f"{number:.4g} {values.attrs.get('units', '')}".strip()
+
+
+def _threshold(values: xr.DataArray) -> float:
+    return float(values.attrs.get("threshold", _THRESHOLD))
+
+
+def overshoot_share(values: xr.DataArray) -> str:
+    return percentage(float((values > _threshold(values)).mean()))
+
+
+def share_heading(values: xr.DataArray) -> str:
+    return f"runs over {_threshold(values):g}"
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def finding(metrics: list[xr.DataArray], group: str | None) -> str:
+    """A sentence about the first metric. `group` is a dimension whose entries are rivals."""
+    values = metrics[0]
+    name = _long_name(values)
+    name = name[:1].upper() + name[1:]
+    if values.isnull().all():
+        return f"{name} is NaN in every run"
+    if values.name in OVERSHOOTS and (words := _overshoot_finding(metrics, group)):
+        return words
+    low, high = float(values.min()), float(values.max())
+    if _amount(values, low) == _amount(values, high):
+        return f"{name} is {_amount(values, high)}" + " throughout" * (values.size > 1)
+    highest, lowest = (values.isel(pick(...)) for pick in (values.argmax, values.argmin))
+    if group is None:
+        return (
+            f"{name} ranges from {_amount(values, low)}{where(values, lowest)} "
+            f"to {_amount(values, high)}{where(values, highest)}"
+        )
+    peaks = values.max([dim for dim in values.dims if dim != group])
+    worst, best = (peaks.isel(pick(...)) for pick in (peaks.argmax, peaks.argmin))
+    place = where(values.isel(peaks.argmax(...)), highest)
+    words = f"{name} reaches {_amount(values, high)} with {describe(values, worst, group)}{place}"
+    if _amount(values, float(best)) == _amount(values, high):
+        return words
+    return f"{words}; with {describe(values, best, group)}, {_amount(values, float(best))} at most"
+
+
+def _overshoot_finding(metrics: list[xr.DataArray], group: str | None) -> str | None:
+    drawn = [values for values in metrics if values.name in OVERSHOOTS]
+    first, threshold = drawn[0], _threshold(drawn[0])
+    way = "" if len(drawn) > 1 else f" {str(first.name).removeprefix('overshoot_')}ward"
+    largest = max(float(values.max()) for values in drawn)
+    if largest <= threshold:
+        return f"No run overshoots{way} by more than {_amount(first, threshold)}"
+    size = f"by up to {_amount(first, largest)} in all"
+    if group is None:
+        if "smoother" not in first.coords or first.smoother.ndim:
+            return None
+        shares = (
+            f"{str(values.name).removeprefix('overshoot_')}ward in {overshoot_share(values)}"
+            for values in drawn
+        )
+        return f"{first.smoother.item()} overshoots {' and '.join(shares)} of the runs, {size}"
+    if first.sizes[group] > _MOST_NAMED or any(values.isnull().any() for values in drawn):
+        return None
+    guilty, clean = list[str](), list[str]()
+    for index in range(first.sizes[group]):
+        parts = [values.isel({group: index}) for values in drawn]
+        overshoots = any(np.any(part > threshold) for part in parts)
+        (guilty if overshoots else clean).append(describe(first, parts[0], group))
+    words = f"{_listed(guilty)} overshoot{'s' * (len(guilty) == 1)}{way}, {size}"
+    return f"{words}; {_listed(clean)} do{'es' * (len(clean) == 1)} not" if clean else words
