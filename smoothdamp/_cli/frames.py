@@ -12,8 +12,9 @@ from .parsing import chosen, entries_of, numbers, option, refuse_together, repea
 
 _CAPTURE = {
     "process": "the process's name or id, or the run (default: the longest stream)",
-    "column": "the column of frame times (default: the tool's own)",
+    "column": "the column of frame times, or a log's time (default: the usual one)",
     "unit": f"that column's unit: {', '.join(UNITS)}",
+    "encoding": "the file's, such as cp1252 (default: detected)",
 }
 
 
@@ -29,7 +30,7 @@ def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool
     example = "'Unsteady(0.01, 0.02)'"
     described = f"instead of rates: seconds, or a timing such as {example}"
     frames.add_argument("--dt", type=parsing.numbers_or_value(example), help=described, **many)
-    described = "instead of rates: a game's frame times, from PresentMon, MangoHud or the like"
+    described = "instead of rates: a game's frame times, from PresentMon or the like, or a log"
     frames.add_argument("--capture", metavar="FILE", help=described, **many)
     for name, described in _CAPTURE.items():
         frames.add_argument(option(name), metavar="NAME", help=f"capture: {described}")

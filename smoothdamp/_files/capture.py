@@ -28,6 +28,7 @@ def read_frame_times(
     process: str | int | None = None,
     column: str | None = None,
     unit: str | None = None,
+    encoding: str | None = None,
 ) -> Recorded:
     """Read the frame times that a game really had, to use as `dt`.
 
@@ -35,14 +36,16 @@ def read_frame_times(
     ----------
     path : str or Path
         A capture by PresentMon, OCAT, FrameView, CapFrameX, MangoHud, Unreal's CSV profiler or
-        Fraps, or any table. Its content tells which.
+        Fraps, any table, or a log that `read_log` reads. Its content tells which.
     process : str or int, optional
         The stream to take: a process's name or id, a swap chain, or ``"run 1"`` of a CapFrameX
         file. By default, the longest that is not ``dwm.exe``, or the first run.
     column : str, optional
-        The column of frame times, in place of the tool's usual one.
+        The column of frame times, in place of the tool's usual one; or a log's time.
     unit : {"s", "ms", "us", "ns", "fps"}, optional
         That column's unit, in place of what the tool, its name or its magnitude says.
+    encoding : str, optional
+        The file's encoding, such as ``"cp1252"``, in place of the one that is detected.
 
     Returns
     -------
@@ -61,7 +64,7 @@ def read_frame_times(
         stream or unit that may not be yours.
     """
     request = _request(process, column, unit)
-    text = Text(path)
+    text = Text(path, encoding)
     frames = _read(text, request)
     if request.process is not None and frames.stream is None:
         raise text.error(f"it names no processes, so process cannot be {checks.show(process)}")
@@ -106,6 +109,7 @@ def _is_known(table: Table) -> bool:
 
 
 def _read(text: Text, request: Request) -> Frames:
+    tools.refuse_afterburner(text)
     if opening := _JSON.search(text.data, 0, 10_000):
         return streams.read_capframex(text, opening.start(), request)
     if table := find_table(text, _is_known):

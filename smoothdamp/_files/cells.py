@@ -1,7 +1,5 @@
 """From printed numbers to arrays: decimal marks, missing values, vectors and units."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,20 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.structs import Doubles
+from . import dates
 from .text import Lines, Text
-
-# Smaller files are read cell by cell, which is quick enough and rounds every digit correctly.
-BULK_BYTES = 500_000
 
 MINUS = "\N{MINUS SIGN}"  # C# prints it in some locales
 NUMBER = (
     rf"[-+{MINUS}]?(?:(?:[0-9]++(?:[.,][0-9]++)?|\.[0-9]++)(?:[eE][-+{MINUS}]?[0-9]++)?"
     r"|(?i:nan(?:\(ind\))?|inf(?:inity)?)(?!\w)|NA(?!\w)|∞)"
 )
-VECTOR = re.compile(rf"\( *{NUMBER}(?: *[,;] *{NUMBER}){{1,3}} *\)")
+# A vector's bracket, behind any name of its type: "(", "[" or "<Vector2(".
+OPENING = r"(?:<?[A-Za-z_][\w.]*+)?[(\[<][(\[]?\s*+"
+VECTOR = re.compile(rf"{OPENING}{NUMBER}(?: *[,;] *{NUMBER}){{1,3}} *[)\]>]+")
+VALUE = re.compile(f"{NUMBER}|{VECTOR.pattern}|{dates.STAMP}")
 PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9, "min": 1 / 60}
 
-_MISSING = ("", "NA", "N/A", "#N/A", "n/a", "na", "-", "null", "NULL", "None", "NaN", "nan")
+MISSING = ("", "NA", "N/A", "#N/A", "n/a", "na", "-", "null", "NULL", "None", "NaN", "nan")
 _PLAIN = str.maketrans(
     {MINUS: "-", "∞": "inf", "_": "?", "'": None, "\xa0": None, "\u202f": None, "\u2019": None}
 ) | {ord(plain) + 0xFEE0: plain for plain in "0123456789.,+-"}  # and their full-width forms
@@ -49,6 +48,7 @@ class Column(NamedTuple):
 
     values: Doubles
     unreadable: NDArray[np.bool_]
+    is_dated: bool = False  # times of day, as seconds since the first
 
 
 def unit_in(name: str) -> str | None:
@@ -70,7 +70,7 @@ def to_seconds(values: Doubles, unit: str) -> Doubles:
 
 
 def _value(cell: str, mark: str) -> float | None:
-    if cell in _MISSING or cell.lower().endswith("nan(ind)"):
+    if cell in MISSING or cell.lower().endswith("nan(ind)"):
         return np.nan
     if _GROUPED[mark].fullmatch(cell):
         cell = cell.replace(" ", "").replace("," if mark == "." else ".", "")
@@ -81,12 +81,16 @@ def _value(cell: str, mark: str) -> float | None:
 
 
 def is_missing(cell: str) -> bool:
-    return cell in _MISSING
+    return cell in MISSING
+
+
+def is_stamp(cell: str) -> bool:
+    return re.fullmatch(dates.STAMP, cell) is not None
 
 
 def is_number(cell: str) -> bool:
     cell = cell.translate(_PLAIN)
-    return cell not in _MISSING and any(_value(cell, mark) is not None for mark in ".,")
+    return cell not in MISSING and any(_value(cell, mark) is not None for mark in ".,")
 
 
 def _proven_marks(cells: Sequence[str], joined: str) -> set[str]:
@@ -113,6 +117,10 @@ def to_numbers(text: Text, columns: Sequence[Sequence[str]], lines: Lines) -> li
     anywhere = set().union(*proven)
     result = []
     for cells, whole, own in zip(plain, joined, proven, strict=True):
+        if ":" in whole and 2 * sum(map(is_stamp, cells[:100])) > len(cells[:100]):
+            seconds = dates.seconds_since_first(cells)
+            result.append(Column(seconds, np.isnan(seconds), is_dated=True))
+            continue
         marks = own or {mark for mark in ".," if mark in whole}
         if len(marks) > 1 or (marks and anywhere and not marks & anywhere):
             for cell, line in zip(cells, lines, strict=True):
@@ -137,40 +145,9 @@ def _column(cells: Sequence[str], joined: str, mark: str) -> Column:
     return Column(np.array(values, np.float64), np.array([v is None for v in values], bool))
 
 
-def only(data: bytes, kept: bytes) -> bytes:
-    return data.translate(None, bytes(set(range(256)) - set(kept)))
-
-
-def in_bulk(body: bytes, separator: str, width: int, wanted: Sequence[int]) -> list[Doubles] | None:
-    """Columns by pandas' C parser, or None unless the rows are too regular for it to misread."""
-    import pandas as pd
-
-    row = separator.encode() * (width - 1) + b"\n"
-    outline = only(body, f'{separator}"\n'.encode())
-    count = len(outline) // len(row)
-    if outline != row * count:
-        return None
-    try:
-        table = pd.read_csv(
-            io.BytesIO(body),
-            sep=separator,
-            header=None,
-            usecols=list(wanted),
-            dtype=np.float64,
-            decimal="," if separator != "," and re.search(rb"\d,\d", body[:20_000]) else ".",
-            quoting=csv.QUOTE_NONE,
-            keep_default_na=False,
-            na_values=_MISSING,
-            skip_blank_lines=False,
-        )
-    except ValueError:
-        return None
-    return [table[i].to_numpy(copy=True) for i in wanted] if len(table) == count else None
-
-
 def components(vector: str) -> list[str]:
     """The numbers in ``(1.0, 2.0)``, ``(1,0, 2,0)`` or ``(1,2)``."""
-    inside = vector.strip("() ")
+    inside = re.sub(rf"^{OPENING}|[)\]> ]+$", "", vector)
     return [part.strip() for part in re.split(", |;" if re.search(", |;", inside) else ",", inside)]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from .._base import checks
 from .._base.structs import Doubles
 from . import cells
+from .log import Log, find_log, usual_step
 from .table import Table, find_table, heads_numbers, split
 from .text import Lines, Text, listed
 
@@ -26,6 +27,7 @@ _SLOW_FPS = 10  # from here up, what is taken as ms could be a struggling game's
 _A_TIME = re.compile(r"time|delta|duration|interval|(?<![a-z])dt(?![a-z])", re.IGNORECASE)
 _A_CLOCK = re.compile(rf"(?:time(?:stamp)?|t|elapsed)[\W_]*(?:in)?(?:{cells.TIME_UNIT})?\W*", re.I)
 _TITLE_LINES = 50
+_LONGEST_USUAL_FRAME = 1.0  # seconds
 
 
 class Request(NamedTuple):
@@ -97,10 +99,12 @@ def differences(text: Text, name: str, times: Doubles, lines: Lines) -> tuple[Do
 def frames_in(
     text: Text, tool: str, name: str, values: Doubles, lines: Lines, request: Request
 ) -> Frames:
-    """From a column that no tool vouches for."""
+    """From a column that no tool vouches for, which may be a clock."""
     known = values[np.isfinite(values)]
     if len(known) > 2 and (known[1:] >= known[:-1]).all() and known[-1] > known[0]:
-        if _A_CLOCK.fullmatch(name):
+        unit = request.unit or cells.unit_in(name) or "ns"  # in which the values are shortest
+        is_beyond = median(known) / cells.PER_SECOND.get(unit, np.inf) > _LONGEST_USUAL_FRAME
+        if is_beyond or _A_CLOCK.fullmatch(name):
             values, lines = differences(text, name, values, lines)
         elif len(np.unique(known)) >= 20:
             text.warn("the values only ever rise. If they are a clock's, name their column 'time'")
@@ -116,11 +120,21 @@ def read_named(table: Table, tool: str, name: str, request: Request) -> Frames:
 
 
 def read_column(text: Text, request: Request) -> Frames:
-    """The column that was asked for, or the only one."""
+    """The column that was asked for, or the only one, or else the steps of a log's time."""
     asked = request.column
     table = find_table(text, lambda table: table.has(asked)) if asked else None
     table = table or find_table(text, heads_numbers) or _single_column(text)
-    named = [name for name in table.names if name]
+    named = [name for name in table.names if name] if table else []
+    sample = table.sample() if table else []
+    is_list = 2 * sum(len(row) == 1 and cells.is_number(row[0]) for row in sample) > len(sample)
+    is_found = table and table.has(asked) if asked else len(named) == 1 or is_list
+    if not is_found and (log := find_log(text, asked)):
+        return _steps_of(text, log, request)
+    if table is None:
+        raise text.error(
+            "found no frame times: neither a known tool's header, nor a header above rows of "
+            "numbers, nor one number to a line, nor a log with a time"
+        )
     if asked is None and len(named) > 1:
         raise text.error(
             "this is no capture of a known tool. Give column= (--column) the one with the frame "
@@ -130,7 +144,7 @@ def read_column(text: Text, request: Request) -> Frames:
     index = column_index(table, asked or named[0]) if asked or named else 0
     name = table.names[index] if named else ""
     rows = table.read([index])
-    values, unreadable = rows.numbers[0]
+    values, unreadable, is_dated = rows.numbers[0]
     if len(named) < 2 and len(rows.overlong):
         raise text.error("there are several columns, but no header names them", rows.overlong[0])
     if 2 * unreadable.sum() > len(values):
@@ -139,10 +153,23 @@ def read_column(text: Text, request: Request) -> Frames:
     if counts and values[0] < 2 and not asked:
         raise text.error("these count the rows, and no header names frame times", rows.lines[0])
     text.misfits(rows.overlong)
+    if is_dated:
+        return Frames("table", name, "s", *differences(text, name, values, rows.lines))
     return frames_in(text, "table", name, values, rows.lines, request)
 
 
-def _single_column(text: Text) -> Table:
+def _steps_of(text: Text, log: Log, request: Request) -> Frames:
+    unit = request.unit or log.unit or "s"
+    step = usual_step(log.time) / cells.PER_SECOND.get(unit, np.nan)
+    if not step < _LONGEST_USUAL_FRAME / 2:
+        raise text.error(
+            f"{log.clock} rises by about {usual_step(log.time):g} {unit} a row, so the rows are "
+            "not frames. Give its unit= (--unit), or the column= (--column) with the frame times"
+        )
+    return Frames("log", log.clock, unit, np.diff(log.time), None)
+
+
+def _single_column(text: Text) -> Table | None:
     """The rows from the first lone number on. The last words above it are their name."""
     name, number, start = "", 0, 0
     for count, (line, after) in enumerate(itertools.islice(text.lines(), _TITLE_LINES), 1):
@@ -153,7 +180,4 @@ def _single_column(text: Text) -> Table:
             return Table(text, [name], separator, number, start)
         if not cells.is_missing(first):
             name, number, start = first, count, after
-    raise text.error(
-        "found no frame times: neither a known tool's header, nor a header above rows of numbers, "
-        "nor one number to a line"
-    )
+    return None

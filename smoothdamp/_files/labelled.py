@@ -1,31 +1,31 @@
 """Lines such as ``time: 0.016 x: 3.2``, picked out from whatever else an engine prints."""
 
-import functools
 import itertools
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from .._base.structs import Doubles
-from . import cells
-from .text import Lines, Text, listed
+from . import cells, dates
+from .signals import Readings
+from .text import Text, listed
 
-_UNREAL_PREFIX = re.compile(rb"\[\d{4}\.[-\d.:]++\]\[ *+\d++\]")
+_UNREAL_PREFIX = re.compile(r"\[\d{4}\.[-\d.:]++\]\[ *+\d++\]")
 _CUT_PREFIX = re.compile(r"\[[-\d.:\[\] ]*+")
-_NUMBER = re.compile(rf"(?<![\w.])({cells.NUMBER})")
-_TIGHT_VECTOR = re.compile(r"\([^()\s]++\)")
+# The lookahead only saves time.
+_VALUE = re.compile(rf"(?=[-+{cells.MINUS}0-9.nNiI∞])(?<![\w.])({dates.STAMP}|{cells.NUMBER})")
+_TIGHT_VECTOR = re.compile(r"[(\[][^()\[\]\s,]++,[^()\[\]\s]++[)\]]")
 _LABEL = re.compile(
     r"(?<![\w.])(?P<name>[^\W\d][\w.]*+(?: ?[(\[][^\W\d]++(?:/\w++)?[)\]])?)"
-    r"[\"']?[\s:=,;\"]++(?P<vector>\(\s*+)?$"
+    rf"[\"']?[\s:=,;\"]++(?P<opening>{cells.OPENING})?$"
 )
+_NEXT_AXIS = re.compile(r"\.?\s*[,;\s]\s*")
 _GROUP = re.compile(r"(?<![\w.])([^\W\d][\w.]*+)[\s:=({]++X=$")  # Unreal's "pos: X=1 Y=2 Z=3"
 _UNIT_AFTER = re.compile(rf" ?({cells.TIME_UNIT})(?![\w:=])(?![\s,;]*$)", re.IGNORECASE)
 _LONGEST_LINE = 20_000
-_BLOCK = 100_000  # bytes, to stay in the cache
 _SAMPLE = 500  # lines
+_HOLE = "\0"  # stands for a value in a line's outline
 
 
 class Shape(NamedTuple):
@@ -35,26 +35,17 @@ class Shape(NamedTuple):
     names: tuple[str, ...]
     units: tuple[str | None, ...]  # printed after the values
 
-
-class Line(NamedTuple):
-    shape: Shape
-    between: tuple[str, ...]  # the text around its numbers
-    labelled: tuple[int, ...]  # which of the numbers have names
-    values: list[str]
+    def __str__(self) -> str:
+        return f"{self.tag} {listed(self.names)}".strip()
 
 
-class Signals(NamedTuple):
-    shape: Shape
-    columns: list[Doubles]
-    lines: Lines
-
-
-@functools.lru_cache(maxsize=256)
-def _shape(between: tuple[str, ...]) -> tuple[Shape, tuple[int, ...]]:
+def _shape(outline: str) -> tuple[Shape, list[int]]:
+    """A line's shape, and which of its values have labels."""
+    between = outline[:_LONGEST_LINE].split(_HOLE)
     names: dict[int, str] = {}
     tag, group, vector, axis = "", "", "", 0
     for i, before in enumerate(between[:-1]):
-        if vector and axis < 3 and before.strip() in (",", ";"):
+        if vector and axis < 3 and _NEXT_AXIS.fullmatch(before):
             axis += 1
             names[i] = f"{vector}_{'xyzw'[axis]}"
             continue
@@ -62,37 +53,37 @@ def _shape(between: tuple[str, ...]) -> tuple[Shape, tuple[int, ...]]:
         if not (label := _LABEL.search(before)):
             continue
         name, start = label["name"], label.start()
+        if label["opening"] and _NEXT_AXIS.fullmatch(between[i + 1]):
+            vector, name = name, f"{name}_x"
+        elif label["opening"] and "(" not in label["opening"]:  # as in "INFO [4711]"
+            continue
         if opening := _GROUP.search(before):
             group, start = opening[1], opening.start()
         elif name not in ("Y", "Z", "W"):
             group = ""
         if not names:
             tag = " ".join(re.findall(r"[^\W\d]\w*", " ".join([*between[:i], before[:start]])))
-        if label["vector"] and between[i + 1].strip() in (",", ";"):
-            vector, name = name, f"{name}_x"
         names[i] = f"{group}_{name.lower()}" if group else name
     # A unit is followed by another label or by nothing; in "time 1 s 2", s is a label.
     after = (_UNIT_AFTER.match(between[i + 1] + "." * (i + 2 == len(between))) for i in names)
     units = tuple(cells.unit_in(unit[1]) if unit else None for unit in after)
-    return Shape(tag, tuple(names.values()), units), tuple(names)
+    return Shape(tag, tuple(names.values()), units), list(names)
 
 
-def _parse(line: str) -> Line:
-    line = line[:_LONGEST_LINE]
-    if "(" in line and not re.search(r"\d,\d", _TIGHT_VECTOR.sub("", line)):
-        line = _TIGHT_VECTOR.sub(lambda vector: vector[0].replace(",", ", "), line)
-    parts = _NUMBER.split(line)
-    between = tuple(parts[::2])
-    shape, labelled = _shape(between)
-    return Line(shape, between, labelled, [parts[2 * i + 1] for i in labelled])
+def _spaced(line: str) -> str:
+    """(1,2) is a vector, unless the line has decimal commas elsewhere."""
+    if re.search(r"\d,\d", _TIGHT_VECTOR.sub("", line)):
+        return line
+    return _TIGHT_VECTOR.sub(lambda vector: vector[0].replace(",", ", "), line)
 
 
-def _mentioning(
-    lines: Iterable[tuple[int, str]], clock: re.Pattern[str]
-) -> Iterable[tuple[int, Line]]:
-    for number, line in lines:
-        if clock.search(line):
-            yield number, _parse(line)
+def _take_apart(source: str) -> tuple[list[str], list[str]]:
+    """Each line's outline, and all of the values."""
+    source = _UNREAL_PREFIX.sub("", source)
+    if _TIGHT_VECTOR.search(source):
+        source = "\n".join(map(_spaced, source.split("\n")))
+    parts = _VALUE.split(source)
+    return _HOLE.join(parts[::2]).split("\n"), parts[1::2]
 
 
 def _is_row(shape: Shape, clock: re.Pattern[str]) -> bool:
@@ -109,120 +100,65 @@ def _is_similar(other: Shape, shape: Shape, clock: re.Pattern[str]) -> bool:
 
 def common_labels(text: Text) -> list[str]:
     """The labels that most lines at the end share, to suggest one as the time."""
-    shapes = Counter(_parse(line).shape.names for line in text.last_lines(_SAMPLE))
+    outlines, _ = _take_apart("\n".join(text.last_lines(_SAMPLE)))
+    shapes = Counter(_shape(outline)[0].names for outline in outlines)
     return next((list(names) for names, n in shapes.most_common() if len(names) > 1 and n > 1), [])
 
 
-def read_labelled(text: Text, clock: re.Pattern[str]) -> Signals | None:
+def read_labelled(text: Text, clock: re.Pattern[str]) -> Readings | None:
     """The lines of the commonest shape that has a label matching `clock`, and a value besides."""
-    if _UNREAL_PREFIX.search(text.data):
-        text.data = _UNREAL_PREFIX.sub(b"", text.data)
-    bulk, rest = _read_in_bulk(text, clock)
-    lines: dict[Shape, list[int]] = defaultdict(list)
-    values: dict[Shape, list[str]] = defaultdict(list)
-    for number, line in _mentioning(rest, clock):
-        lines[line.shape].append(number)
-        values[line.shape] += line.values
-    counts = Counter({shape: len(lines[shape]) for shape in lines if _is_row(shape, clock)})
-    if bulk:
-        counts[bulk.shape] += len(bulk.lines)
-    if not counts or max(counts.values()) < 2:
+    import pandas as pd
+
+    if not clock.search(source := text.data[:-1].decode()):
         return None
-    shape = counts.most_common(1)[0][0]
-    width, own = len(shape.names), np.array(lines.pop(shape, []), np.intp)
-    read = cells.to_numbers(text, [values[shape][i::width] for i in range(width)], own)
-    found = Signals(shape, [column.values for column in read], own)
-    others = [n for other in lines if _is_similar(other, shape, clock) for n in lines[other]]
-    if bulk and bulk.shape == shape:
-        found = _merged(bulk, found)
-    elif bulk:
-        others += bulk.lines.tolist()
-    found, cut = _without_cut_line(text, found)
-    text.skipped(cut, "that is cut short")
-    labels = f"{shape.tag} {listed(shape.names)}".strip()
-    text.skipped(sorted({*others} - {*cut}), f"with a time, but not the rest's labels ({labels})")
-    return found
-
-
-def _merged(one: Signals, other: Signals) -> Signals:
-    if not len(other.lines):
-        return one
-    places = np.searchsorted(one.lines, other.lines)
-    pairs = zip(one.columns, other.columns, strict=True)
-    columns = [np.insert(ours, places, theirs) for ours, theirs in pairs]
-    return Signals(one.shape, columns, np.insert(one.lines, places, other.lines))
-
-
-def _without_cut_line(text: Text, found: Signals) -> tuple[Signals, list[int]]:
-    if not text.ends_mid_line:
-        return found, []
-    number, tail = text.data.count(b"\n"), text.last_lines(_SAMPLE)
-    last = _parse(tail[-1])
-    earlier = [line for line in map(_parse, tail[:-1]) if line.shape == found.shape]
-    if not earlier:
-        return found, []
-    if found.lines[-1] != number:
-        opening = earlier[-1].between[0]
-        begun = tail[-1].strip() and opening.startswith(tail[-1][: len(opening)])
-        return found, [number] if begun or _CUT_PREFIX.fullmatch(tail[-1]) else []
-    endings = {line.between[-1].strip() for line in earlier}
-    ending = last.between[-1].strip()
-    cut = len(endings) == 1 and ending not in endings
-    if cut or (not ending and cells.lost_digits([e.values[-1] for e in earlier], last.values[-1])):
-        return Signals(found.shape, [c[:-1] for c in found.columns], found.lines[:-1]), [number]
-    return found, []
-
-
-def _read_in_bulk(
-    text: Text, clock: re.Pattern[str]
-) -> tuple[Signals | None, Iterable[tuple[int, str]]]:
-    """In a long log, the lines that differ in nothing but their numbers; and all the others."""
-    everything = ((number, line) for number, (line, _) in enumerate(text.lines(), 1))
-    data = text.data
-    if len(data) < cells.BULK_BYTES:
-        return None, everything
-    middle = (line for line, _ in text.lines(data.rfind(b"\n", 0, len(data) // 2) + 1))
-    sample = list(itertools.islice(middle, _SAMPLE))
-    timed = {
-        i: line for i, line in _mentioning(enumerate(sample), clock) if _is_row(line.shape, clock)
-    }
-    if not timed:
-        return None, everything
-    between = Counter(line.between for line in timed.values()).most_common(1)[0][0]
-    index, model = next((i, line) for i, line in timed.items() if line.between == between)
-
-    digits = b"0123456789.+-eE"
-    outline = sample[index].encode().translate(None, digits)
-    outlines = data.translate(None, digits)
-    count = len(outlines) // (len(outline) + 1)
-    body, alike, rest = data, np.ones(count, bool), []
-    if outlines != (outline + b"\n") * count:
-        alike = np.fromiter(map(outline.__eq__, outlines.split(b"\n")), bool)[:-1]
-        raw = np.frombuffer(data, np.uint8)
-        chosen = np.repeat(alike, np.diff(np.flatnonzero(raw == ord("\n")), prepend=-1))
-        body, rest = raw[chosen].tobytes(), raw[~chosen].tobytes().decode().split("\n")[:-1]
-    del outlines
-    columns = _columns_between(body, model, int(alike.sum()))
-    if columns is None:
-        return None, everything
-    numbers = (np.flatnonzero(~alike) + 1).tolist()
-    return Signals(model.shape, columns, np.flatnonzero(alike) + 1), zip(numbers, rest, strict=True)
-
-
-def _columns_between(body: bytes, model: Line, count: int) -> list[Doubles] | None:
-    """Makes a table of the lines, by turning the text between their numbers into separators."""
-    first, *inner, last = (part.encode() for part in model.between)
-    swaps = [(b"\n" + first, b"\n", 1), (last + b"\n", b"\n", 1)]
-    swaps += [(part, b"\x1f", inner.count(part)) for part in sorted(set(inner), key=len)[::-1]]
-    blocks, start = [], 0
-    while start < len(body):
-        end = body.find(b"\n", start + _BLOCK) + 1 or len(body)
-        block = b"\n" + body[start:end]
-        for old, new, _ in swaps:
-            block = block.replace(old, new)
-        blocks.append(block[1:])
-        start = end
-    removed = count * sum((len(old) - 1) * times for old, _, times in swaps)
-    if sum(map(len, blocks)) != len(body) - removed:  # a label differs in a digit, or holds another
+    outlines, values = _take_apart(source)
+    # Lines that differ only in their values are of one kind, whose labels are found once.
+    kind_of, kinds = pd.factorize(np.array([o.replace(_HOLE, "\n") for o in outlines], object))
+    kinds = np.array([kind.replace("\n", _HOLE) for kind in kinds], object)
+    timed = {kind: _shape(outline) for kind, outline in enumerate(kinds) if clock.search(outline)}
+    counts, shapes = np.bincount(kind_of), Counter[Shape]()
+    for kind, (shape, _) in timed.items():
+        shapes[shape] += counts[kind] * _is_row(shape, clock)
+    if max(shapes.values(), default=0) < 2:
         return None
-    return cells.in_bulk(b"".join(blocks), "\x1f", len(inner) + 1, model.labelled)
+    shape = shapes.most_common(1)[0][0]
+    own = [kind for kind in timed if timed[kind][0] == shape]
+    rows = np.flatnonzero(np.isin(kind_of, own))
+    own_kind = np.searchsorted(own, kind_of[rows])
+    holes = np.array([outline.count(_HOLE) for outline in kinds])[kind_of]
+    places = (holes.cumsum() - holes)[rows, None] + np.array([timed[k][1] for k in own])[own_kind]
+    printed = np.array(values, object)[places]
+
+    earlier = rows[rows < len(outlines) - 1][-_SAMPLE:]
+    last_values = printed[-_SAMPLE:, -1].tolist() if rows[-1] == len(outlines) - 1 else None
+    if text.ends_mid_line and _is_cut([outlines[i] for i in earlier], outlines[-1], last_values):
+        text.skipped([len(outlines)], "that is cut short")
+        kind_of, kept = kind_of[:-1], rows < len(outlines) - 1
+        rows, own_kind, printed = rows[kept], own_kind[kept], printed[kept]
+    others = [k for k, (s, _) in timed.items() if s != shape and _is_similar(s, shape, clock)]
+    text.skipped(
+        np.flatnonzero(np.isin(kind_of, others)) + 1,
+        f"with a time, but not the rest's labels ({shape}). If several objects or scripts print, "
+        "let one print every signal on one line",
+    )
+    columns = [column.values for column in cells.to_numbers(text, printed.T.tolist(), rows + 1)]
+    words = itertools.zip_longest(*(re.findall(r"\w+", kinds[kind]) for kind in own), fillvalue="")
+    varying = [np.array(word, object)[own_kind] for word in words if len(set(word)) > 1]
+    units = [
+        "s" if cells.is_stamp(first) else unit
+        for first, unit in zip(printed[0], shape.units, strict=True)
+    ]
+    return Readings(list(shape.names), units, columns, rows + 1, varying)
+
+
+def _is_cut(earlier: list[str], last: str, last_values: list[str] | None) -> bool:
+    """From the outlines of the rows and the last line. `last_values` is None if that is no row."""
+    if last_values is None:
+        opening = earlier[-1].partition(_HOLE)[0]
+        begun = last.strip() and opening.startswith(last[: len(opening)])
+        return bool(begun or _CUT_PREFIX.fullmatch(last.replace(_HOLE, "")))
+    endings = {outline.rpartition(_HOLE)[2].strip() for outline in earlier}
+    ending = last.rpartition(_HOLE)[2].strip()
+    if len(endings) == 1 and ending not in endings:
+        return True
+    return not ending and cells.lost_digits(last_values[:-1], last_values[-1])

@@ -1,12 +1,14 @@
-"""What a log's columns mean: which make a vector together, and which are not motions."""
+"""What a log's columns mean: whose they are, which make a vector, and which are no motion."""
 
 import re
 from collections import defaultdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._base.structs import Doubles
+from .text import Lines, Text, listed
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -16,6 +18,55 @@ _COMPONENT = re.compile(
     r"(?P<vector>.*?[^\W_])(?:[ _.]+|(?<=[a-z\d])(?=[XYZW]))(?P<axis>[xyzwXYZW])(?: ?[(\[].*[)\]])?"
 )
 _BOOKKEEPING = re.compile(r"frame(count|number|index|time)?|dt|(unscaled)?delta(time|seconds)?|fps")
+_AN_ID = re.compile(r"(?i:(?:.*[ _.])?id|object|entity|player|agent)|.*[a-z]I[dD]")
+_MOST_OBJECTS = 100
+
+
+class Readings(NamedTuple):
+    """A log's rows, as they were printed."""
+
+    names: list[str]
+    units: list[str | None]  # where the values say
+    columns: list[Doubles]
+    lines: Lines
+    words: list[NDArray[Any]]  # columns of text, of which one may name objects
+
+    def only(self, kept: NDArray[np.bool_]) -> "Readings":
+        if kept.all():
+            return self
+        columns, words = [c[kept] for c in self.columns], [w[kept] for w in self.words]
+        return Readings(self.names, self.units, columns, self.lines[kept], words)
+
+
+def by_object(text: Text, time: Doubles, rows: Readings) -> tuple[Doubles, Readings]:
+    """Where objects take turns to print, a row for each time and columns for each object."""
+    import pandas as pd
+
+    repeats = time[1:] == time[:-1]
+    shares_times = len(time) > 3 and 3 * repeats.sum() > len(time)
+    ids = [i for i, name in enumerate(rows.names) if shares_times and _AN_ID.fullmatch(name)]
+    for index, key in [*((None, w) for w in rows.words), *((i, rows.columns[i]) for i in ids)]:
+        owner, objects = pd.factorize(key, use_na_sentinel=False)
+        alternates = len(time) > 5 * len(objects) and np.mean(owner[1:] != owner[:-1]) > 0.95
+        if not (1 < len(objects) <= _MOST_OBJECTS and (shares_times or alternates)):
+            continue
+        times, row = np.unique(time, return_inverse=True)
+        if len(np.unique(row * len(objects) + owner)) < 0.9 * len(time):
+            continue
+        labels = [str(o) if index is None else f"{rows.names[index]}{o:.15g}" for o in objects]
+        kept = [i for i in range(len(rows.names)) if i != index]
+        spread = np.full((len(objects), len(kept), len(times)), np.nan)
+        spread[owner, :, row] = np.column_stack([rows.columns[i] for i in kept])
+        names = [f"{label}_{rows.names[i]}" for label in labels for i in kept]
+        text.warn(f"the rows are of several objects, and each has its signals: {listed(labels)}")
+        return times, rows._replace(names=names, columns=list(spread.reshape(len(names), -1)))
+    if shares_times and any((np.abs(np.diff(c)[repeats]) > 0).mean() > 0.5 for c in rows.columns):
+        text.warn(
+            f"{repeats.sum():,} rows have the time of the row before, but other values. If several "
+            "objects print, add each one's name; if the clock is coarse, print more of its digits",
+            rows.lines[repeats.argmax() + 1],
+        )
+    return time, rows
 
 
 def signals_of(log: "xr.Dataset") -> dict[str, Doubles]:

@@ -149,4 +149,6 @@ def read_capframex(text: Text, start: int, request: Request) -> Frames:
         [v if type(v) is float else np.nan for v in _member(runs[taken], column, list)]
     )
     unit = request.unit or cells.unit_in(column) or "ms"
-    return Frames("CapFrameX", column, unit, values, None, taken.label, others)
+    request = request._replace(unit=unit)
+    frames = frames_in(text, "CapFrameX", column, values, np.full(len(values), None), request)
+    return frames._replace(lines=None, stream=taken.label, others=others)

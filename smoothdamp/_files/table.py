@@ -1,9 +1,11 @@
 """Rows of cells under a header: finding the header, and reading some of the columns."""
 
+import csv
+import io
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,32 +13,48 @@ from . import cells
 from .cells import Column
 from .text import Lines, Text
 
-_SEPARATORS = "\t;,"
-_HEADER_WITHIN = 1000  # lines
+if TYPE_CHECKING:
+    import pandas as pd
+
+HEADER_WITHIN = 1000  # lines
 _SAMPLE = 200  # rows
-# The csv module refuses a field of over 128 KB, unless its limit is raised for the whole process.
-_CELL = {
-    separator: re.compile(
-        rf'(?:^|{separator})(?: *+"((?:[^"]++|"")*+)" *+(?={separator}|$)'
-        rf"|( *+{cells.VECTOR.pattern} *+(?={separator}|$)|[^{separator}]*+))"
-    )
-    for separator in _SEPARATORS
-}
+
+
+def _well_quoted(source: str, separator: str) -> str:
+    """Quotes each vector, and each stray quote, which would otherwise swallow the next lines."""
+    end = rf" *(?![^{separator}\n])"
+    quoted, stray = rf'"(?:[^"\n]++|"")*+"{end}', rf'"[^{separator}\n]*+'
+    cell = rf"(?<![^{separator}\n]) *+(?:{quoted}|({stray}|{cells.VECTOR.pattern}(?={end})))"
+
+    def requoted(found: re.Match[str]) -> str:
+        if len(found[0]) > csv.field_size_limit():  # which can be raised only for the whole process
+            return '""'
+        return '"' + found[1].replace('"', '""') + '"' if found[1] else found[0]
+
+    return re.sub(cell, requoted, source)
 
 
 def split(line: str, separator: str) -> list[str]:
-    """A line's cells, unquoted and trimmed. A stray quote never reaches the next line."""
-    if '"' not in line and "(" not in line:
-        return [cell.strip() for cell in line.split(separator)]
-    # The space gives an empty first cell something to match.
-    found = _CELL[separator].findall(" " + line)
-    return [(quoted.replace('""', '"') or bare).strip() for quoted, bare in found]
+    """A line's cells, unquoted and trimmed."""
+    line = _well_quoted(line.strip(" "), separator)
+    try:
+        row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # over that limit
+        row = []
+    return [cell.strip() for cell in row] or [""]
 
 
 def _trimmed(row: list[str]) -> list[str]:
     while row and not row[-1]:
         row.pop()
     return row
+
+
+class _LineByLine(io.StringIO):
+    """Before 3.1, pandas can run out of buffer if it pads a short row in the middle of a read."""
+
+    def read(self, size: int | None = -1) -> str:
+        return self.readline()
 
 
 class Rows(NamedTuple):
@@ -64,17 +82,15 @@ class Table:
     def has(self, *names: str) -> bool:
         return all(self.index(name) is not None for name in names)
 
-    def _rows(self, within: int | None = None) -> Iterator[tuple[int, list[str]]]:
-        lines = itertools.islice(self.text.lines(self.start), within)
-        for number, (line, after) in enumerate(lines, self.line + 1):
-            if after > self.end:
-                return
-            row = _trimmed(split(line, self.separator))
-            if row and row != self.names:
-                yield number, row
+    def _cells(self, line: str) -> list[str]:
+        """No cells for an empty row, or for the header again."""
+        row = _trimmed(split(line, self.separator))
+        return [] if row == self.names else row
 
     def sample(self, count: int = _SAMPLE) -> list[list[str]]:
-        return [row for _, row in itertools.islice(self._rows(within=100 + 20 * count), count)]
+        lines = itertools.islice(self.text.lines(self.start), 100 + 20 * count)
+        rows = (self._cells(line) for line, after in lines if after <= self.end)
+        return list(itertools.islice(filter(None, rows), count))
 
     def _drop_cut_row(self, wanted: Sequence[int]) -> None:
         lines = self.text.last_lines(_SAMPLE, self.start)
@@ -99,48 +115,87 @@ class Table:
     def read(self, numbers: Sequence[int], words: Sequence[int] = ()) -> Rows:
         """These columns of every row that is not empty. A short row's last cells are missing."""
         self._drop_cut_row([*numbers, *words])
-        if not words and (rows := self._read_in_bulk(numbers)):
-            return rows
-        lines, overlong = [], []
-        columns: list[list[str]] = [[] for _ in (*numbers, *words)]
-        wanted = list(zip(columns, (*numbers, *words), strict=True))
-        for line, row in self._rows():
-            lines.append(line)
-            if len(row) > len(self.names) and not self.rows_grow:
-                overlong.append(line)
-            for column, index in wanted:
-                column.append(row[index] if index < len(row) else "")
-        if not lines:
+        body, spare = self._body()
+        words = [*words, *spare]
+        sample = [row[i] for row in self.sample() for i in numbers if i < len(row)]
+        decimal = "," if any("," in cell for cell in sample) else "."
+        as_text = dict.fromkeys([*numbers, *words], "object")
+        try:
+            table = self._parse(body, as_text | dict.fromkeys(numbers, "float64"), decimal)
+        except ValueError:  # text, dates or thousands separators among the numbers
+            table = self._parse(body, as_text, decimal)
+        is_plain = table[numbers[0]].dtype == np.float64
+        lines = np.arange(len(table)) + self.line + 1
+        first = table[numbers[0]]
+        suspect = first.isna() if is_plain else first.str.strip().isin(["", self.names[numbers[0]]])
+        if suspect.any():
+            source = body.split(b"\n")[1:]
+            empty = [i for i in np.flatnonzero(suspect) if not self._cells(source[i].decode())]
+            table, lines = table.drop(index=empty), np.delete(lines, empty)
+        if not len(lines):
             raise self.text.error("there are no rows below the header", self.line)
-        numeric, found = columns[: len(numbers)], np.array(lines, np.intp)
-        pointed = any("." in cell for column in numeric for cell in column)
+
+        def printed(index: int) -> list[str]:
+            return [cell.strip() for cell in table[index].astype(object).fillna("").tolist()]
+
+        found = [printed(i) for i in words]
+        overlong = lines[np.array(found.pop(), object) != ""] if spare else lines[:0]
+        overlong = lines[:0] if self.rows_grow else overlong
+        pointed = any("." in cell for cell in sample)
         if self.separator == "," and 2 * len(overlong) > len(lines) and not pointed:
             raise self.text.error(
                 f"the row has more values than the header's {len(self.names)} names, as if commas "
                 "were both separators and decimal marks. Separate with tabs or semicolons",
                 overlong[0],
             )
-        converted = cells.to_numbers(self.text, numeric, found)
-        return Rows(found, converted, columns[len(numbers) :], np.array(overlong, np.intp))
+        if is_plain:
+            readable = np.zeros(len(lines), bool)
+            columns = [Column(table[i].to_numpy(copy=True), readable) for i in numbers]
+        else:
+            columns = cells.to_numbers(self.text, [printed(i) for i in numbers], lines)
+        return Rows(lines, columns, found, overlong)
 
-    def _read_in_bulk(self, wanted: Sequence[int]) -> Rows | None:
-        if self.end - self.start < cells.BULK_BYTES:
-            return None
-        body = self.text.data[self.start : self.end]
-        if body.endswith(b"\n\n"):
-            body = body.rstrip(b"\n") + b"\n"
-        columns = cells.in_bulk(body, self.separator, len(self.names), wanted)
-        if columns is None or np.isnan(columns[0]).any():  # an empty row, or one to be counted
-            return None
-        lines = np.arange(len(columns[0])) + self.line + 1
-        readable = np.zeros(len(lines), bool)
-        return Rows(lines, [Column(values, readable) for values in columns], [], lines[:0])
+    def _body(self) -> tuple[bytes, list[int]]:
+        """The rows below a header of indices; and if they are ragged, a column for any excess."""
+        separator, width = self.separator.encode(), len(self.names)
+        rows = self.text.data[self.start : self.end]
+        outline = rows.translate(None, bytes(set(range(256)) - set(separator + b'"([<\n')))
+        outline = outline.replace(b'""', b"") if b'"' in outline else outline
+        spare = []
+        if outline != (separator * (width - 1) + b"\n") * (len(outline) // width):
+            spare = [width]
+            if outline.translate(None, separator + b"\n"):
+                rows = _well_quoted(rows.decode(), self.separator).encode()
+        return separator.join(b"%d" % i for i in [*range(width), *spare]) + b"\n" + rows, spare
+
+    def _parse(self, body: bytes, types: dict[int, str], decimal: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        options: dict[str, Any] = {
+            "sep": self.separator,
+            "usecols": [str(i) for i in types],
+            "dtype": {str(i): kind for i, kind in types.items()},
+            "na_values": {str(i): cells.MISSING for i in types if types[i] == "float64"},
+            "keep_default_na": False,
+            "index_col": False,
+            "decimal": decimal,
+            "skipinitialspace": True,
+            "skip_blank_lines": False,
+        }
+        source: IO[Any] = io.BytesIO(body)
+        if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
+            options["float_precision"] = "round_trip"  # since then, the default is as exact
+            source = _LineByLine(body.decode()) if len(self.names) in types else source
+        table: pd.DataFrame = pd.read_csv(source, **options)
+        return table.rename(columns=int)
 
 
-def find_table(text: Text, accept: Callable[[Table], bool]) -> Table | None:
+def find_table(text: Text, accept: Callable[[Table], bool], marks: str = "\t;,") -> Table | None:
     """The table under the first line that is accepted as a header of two or more names."""
-    for number, (line, after) in enumerate(itertools.islice(text.lines(), _HEADER_WITHIN), 1):
-        splits = {mark: split(line, mark) for mark in _SEPARATORS if mark in line}
+    for number, (line, after) in enumerate(itertools.islice(text.lines(), HEADER_WITHIN), 1):
+        splits = {mark: split(line, mark) for mark in marks if mark in line}
+        if " " in splits:
+            splits[" "] = split(line.lstrip("#"), " ")
         for separator in sorted(splits, key=lambda mark: -len(splits[mark])):
             table = Table(text, splits[separator], separator, number, after)
             if len(table.names) > 1 and accept(table):

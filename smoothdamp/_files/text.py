@@ -1,6 +1,5 @@
 """A file's text, however it was saved, and messages that point into it."""
 
-import codecs
 import os
 import re
 import warnings
@@ -8,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,12 +17,8 @@ MAX_BYTES = 2_000_000_000
 
 Lines = NDArray[np.intp]  # line numbers, from 1
 
-_MARKS = {  # UTF-32's marks begin with UTF-16's, so they come first
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+# Among all that it knows, the detector takes a header's few accents for any alphabet.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 class Text:
@@ -33,16 +29,13 @@ class Text:
             raise TypeError(f"path must be a file's name or a Path, not {checks.show(path)}")
         self.path = os.fspath(path)
         self._warnings: list[str] = []
-        # A crash can leave a file padded with zeros.
-        data = self._read()
-        data = _as_utf8(data.decode(encoding).encode() if encoding else data).rstrip(b"\0")
+        data = _as_utf8(self._read(), encoding)
         if b"\r" in data:
             data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        if b"\x1b" in data:  # a terminal's colours
-            data = re.sub(rb"\x1b\[[\d;]*+m", b"", data)
         if (zero := data.find(b"\0")) >= 0:
             raise self.error(
-                "this is not text. Unpack an archive, or save a workbook as CSV",
+                "this is not text. Unpack an archive, save a workbook as CSV, or give encoding= "
+                "(--encoding)",
                 data.count(b"\n", 0, zero) + 1,
             )
         if not data or data.isspace():
@@ -103,31 +96,24 @@ class Text:
             warnings.warn(message, stacklevel=3)
 
 
-def _as_utf8(data: bytes) -> bytes:
-    wide = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    even, odd = data[0:400:2], data[1:400:2]
-    if wide is None and abs(even.count(0) - odd.count(0)) > 0.7 * len(even):
-        wide = "utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le"
-    if wide:
-        # Not final, so that half a character at the end is dropped.
-        data = codecs.getincrementaldecoder(wide)("replace").decode(data).encode()
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if data.isascii():
-        return data
-    # Line by line, since an engine's log mixes what its parts wrote.
-    return b"\n".join(map(_line_as_utf8, data.split(b"\n"))) if _is_legacy(data) else data
+def _without_colours(data: bytes) -> bytes:
+    return re.sub(rb"\x1b\[[\d;]*+m", b"", data) if b"\x1b" in data else data
 
 
-def _is_legacy(data: bytes) -> bool:
+def _as_utf8(data: bytes, encoding: str | None) -> bytes:
+    """Without a terminal's colours, or the zeros with which a crash can pad a file."""
+    data = _without_colours(data[: (len(data.rstrip(b"\0")) + 3) // 4 * 4])
+    if encoding is None:
+        # With no threshold, since rows of numbers look like a mess to it.
+        found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=np.inf)
+        encoding = found[0].encoding
     try:
-        data.decode()
-    except UnicodeDecodeError:
-        return True
-    return False
-
-
-def _line_as_utf8(line: bytes) -> bytes:
-    return line.decode("cp1252", "replace").encode() if _is_legacy(line) else line
+        decoded = data.decode(encoding, "replace").removeprefix("\ufeff")
+        return _without_colours(decoded.encode()).rstrip(b"\0")
+    except (LookupError, TypeError, ValueError):
+        raise ValueError(
+            f"encoding must be a name such as 'utf-8' or 'cp1252', not {checks.show(encoding)}"
+        ) from None
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:

@@ -1,4 +1,4 @@
-"""Captures of one stream of frames: MangoHud, Unreal's CSV profiler and Fraps."""
+"""Captures of one stream of frames: MangoHud, Unreal's CSV profiler, Fraps, Afterburner."""
 
 import re
 
@@ -6,8 +6,10 @@ import numpy as np
 
 from .frames import Frames, Request, column_index, differences, median, read_named, unit_of
 from .table import Table
+from .text import Text
 
 _SAMPLED = 1.5  # times the frame time between rows
+_SLACK = 1.0  # seconds by which a frame may have begun before the log did
 
 
 def _is_other(request: Request, usual: str) -> bool:
@@ -23,6 +25,7 @@ def read_mangohud(table: Table, request: Request) -> Frames:
     second = median(fps * frametime)
     units = {"s": 1.0, "ms": 1e3, "us": 1e6}
     unit = next((unit for unit, size in units.items() if 0.2 < second / size < 5), None)
+    possible = np.ones(len(frametime), bool)
     if elapsed and unit:
         spacing = median(np.diff(elapsed[0]) / 1e9 / (frametime[1:] / units[unit]))
         if spacing > _SAMPLED:
@@ -30,10 +33,16 @@ def read_mangohud(table: Table, request: Request) -> Frames:
                 f"the rows are samples, about one frame in {spacing:.2g}, and not consecutive "
                 "frames, so hitches are missing. Record with log_interval=0"
             )
+        if spacing > 1 / _SAMPLED:  # else elapsed is not in ns, and proves nothing
+            possible = ~(frametime / units[unit] > elapsed[0] / 1e9 + _SLACK)
+            why = "with a frame that is longer than all the time elapsed"
+            table.text.skipped(rows.lines[~possible], why)
     if _is_other(request, "frametime"):
-        return read_named(table, "MangoHud", str(request.column), request)
+        other = read_named(table, "MangoHud", str(request.column), request)
+        is_clock = len(other.values) < len(possible)
+        return other if is_clock else other._replace(values=other.values[possible], lines=None)
     unit = request.unit or unit or unit_of(table.text, "frametime", frametime, request)
-    return Frames("MangoHud", "frametime", unit, frametime, rows.lines)
+    return Frames("MangoHud", "frametime", unit, frametime[possible], rows.lines[possible])
 
 
 def read_unreal(table: Table, request: Request) -> Frames:
@@ -47,6 +56,14 @@ def read_unreal(table: Table, request: Request) -> Frames:
     rows = table.read([index])
     name = table.names[index]
     return Frames("Unreal", name, request.unit or "ms", rows.numbers[0].values, rows.lines)
+
+
+def refuse_afterburner(text: Text) -> None:
+    if b"Hardware monitoring log" in text.data[:1000]:
+        raise text.error(
+            "this is MSI Afterburner's hardware log. Its rows are samples, one a second by "
+            "default, and not frames. Capture with PresentMon or CapFrameX"
+        )
 
 
 def read_fraps(table: Table, request: Request) -> Frames:

@@ -1,14 +1,12 @@
 """Whatever is in a file, a reader gives a result or an error that names it."""
 
-from unittest import mock
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import smoothdamp as sd
-from smoothdamp._files import cells, text
+from smoothdamp._files import text
 from tests.files import samples
 
 READERS = pytest.mark.parametrize("read", [sd.read_frame_times, sd.read_log])
@@ -47,10 +45,9 @@ def test_a_damaged_capture_gives_frame_times_or_a_clear_error(saved, data):
 
 
 @settings(max_examples=400)
-@given(data=damaged(LOGS), bulk=st.sampled_from([0, cells.BULK_BYTES]))
-def test_a_damaged_log_gives_values_in_order_or_a_clear_error(saved, data, bulk):
-    with mock.patch.object(cells, "BULK_BYTES", bulk):
-        log = outcome(sd.read_log, saved(data))
+@given(data=damaged(LOGS))
+def test_a_damaged_log_gives_values_in_order_or_a_clear_error(saved, data):
+    log = outcome(sd.read_log, saved(data))
     assert log is None or (len(log) and log.time.size and (np.diff(log.time) >= 0).all())
 
 

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import smoothdamp as sd
-from smoothdamp._files import cells
 from tests.files.samples import ENCODINGS, LOG_TABLE, UNITY_LOG, WAYS, heard
 
 
@@ -178,26 +177,11 @@ def test_a_warning_points_at_the_caller(saved):
         ("", "time: {} a: {} b: {}\n", ","),
     ],
 )
-@pytest.mark.parametrize("damage", ["", "cut", "other label", "nan"])
-def test_reading_in_bulk_gives_what_reading_cell_by_cell_does(
-    read, monkeypatch, header, line, mark, damage
-):
-    numbers = np.random.default_rng(0).normal(size=(200, 3))
-    numbers[:, 0] = np.arange(200) / 60
-    rows = [line.format(*(f"{n:.6f}".replace(".", mark) for n in row)) for row in numbers]
-    if damage == "other label":
-        rows[7] = rows[7].replace("value1", "value3")
-    if damage == "nan":
-        rows[7] = line.format(f"0{mark}11", "NaN", "1")
-    content = header + "".join(rows) + (rows[-1][:12] if damage == "cut" else "")
-    slow, slow_said = read(content)
-
-    results, in_bulk = [], cells.in_bulk
-    monkeypatch.setattr(cells, "BULK_BYTES", 0)
-    monkeypatch.setattr(cells, "in_bulk", lambda *a: results.append(in_bulk(*a)) or results[-1])
-    fast, fast_said = read(content)
-    assert (list(fast), fast_said) == (list(slow), slow_said)
-    assert_array_equal(list(fast.values()), list(slow.values()))
-    if not damage:
-        assert results[0] is not None
-        assert_allclose(list(fast.values()), numbers.T, atol=1e-6)
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_a_long_log_is_read_to_the_last_digit(read, header, line, mark, is_cut):
+    numbers = np.random.default_rng(0).normal(size=(3000, 3))
+    numbers[:, 0] = np.arange(3000) / 60
+    rows = [line.format(*(repr(n).replace(".", mark) for n in row)) for row in numbers.tolist()]
+    log, said = read(header + "".join(rows) + rows[-1][:12] * is_cut)
+    assert_array_equal(list(log.values()), numbers.T)
+    assert ("cut short" in said) == is_cut
