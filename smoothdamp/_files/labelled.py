@@ -25,7 +25,7 @@ _GROUP = re.compile(r"(?<![\w.])([^\W\d][\w.]*+)[\s:=({]++X=$")  # Unreal's "pos
 _UNIT_AFTER = re.compile(rf" ?({cells.TIME_UNIT})(?![\w:=])(?![\s,;]*$)", re.IGNORECASE)
 _LONGEST_LINE = 20_000
 _SAMPLE = 500  # lines
-_HOLE = "\0"  # stands for a value in a line's outline
+_HOLE = "\x1f"  # stands for a value in a line's outline
 
 
 class Shape(NamedTuple):
@@ -79,7 +79,7 @@ def _spaced(line: str) -> str:
 
 def _take_apart(source: str) -> tuple[list[str], list[str]]:
     """Each line's outline, and all of the values."""
-    source = _UNREAL_PREFIX.sub("", source)
+    source = _UNREAL_PREFIX.sub("", source).replace(_HOLE, " ")
     if _TIGHT_VECTOR.search(source):
         source = "\n".join(map(_spaced, source.split("\n")))
     parts = _VALUE.split(source)
@@ -113,8 +113,7 @@ def read_labelled(text: Text, clock: re.Pattern[str]) -> Readings | None:
         return None
     outlines, values = _take_apart(source)
     # Lines that differ only in their values are of one kind, whose labels are found once.
-    kind_of, kinds = pd.factorize(np.array([o.replace(_HOLE, "\n") for o in outlines], object))
-    kinds = np.array([kind.replace("\n", _HOLE) for kind in kinds], object)
+    kind_of, kinds = pd.factorize(np.array(outlines, object))
     timed = {kind: _shape(outline) for kind, outline in enumerate(kinds) if clock.search(outline)}
     counts, shapes = np.bincount(kind_of), Counter[Shape]()
     for kind, (shape, _) in timed.items():

@@ -17,14 +17,14 @@ def clock_index(names: list[str], clock: re.Pattern[str]) -> int:
     return min(matches, key=lambda i: names[i].lower() == "t")
 
 
-def _timed_rows(table: Table, index: int) -> list[list[str]]:
-    rows = (row for row in table.sample() if index < len(row))
+def _timed_rows(table: Table, index: int, count: int) -> list[list[str]]:
+    rows = (row for row in table.sample(count) if index < len(row))
     return [row for row in rows if cells.is_number(row[index]) or cells.is_stamp(row[index])]
 
 
 def is_timed(table: Table, clock: re.Pattern[str]) -> bool:
     named = any(map(clock.fullmatch, table.names))
-    return named and bool(_timed_rows(table, clock_index(table.names, clock)))
+    return named and bool(_timed_rows(table, clock_index(table.names, clock), 20))
 
 
 def find_headless(text: Text) -> Table | None:
@@ -46,7 +46,7 @@ def find_headless(text: Text) -> Table | None:
 
 def _sort_columns(table: Table, time: int) -> tuple[list[int], list[int], list[int]]:
     """The columns of numbers, the time first; those of vectors; and those of text."""
-    sample = _timed_rows(table, time)
+    sample = _timed_rows(table, time, 200)
     numbers, vectors, words = [time], [], []
     for i, name in enumerate(table.names):
         given = [row[i] for row in sample if i < len(row) and not cells.is_missing(row[i])]
@@ -80,7 +80,8 @@ def read_table(table: Table, time: int) -> Readings:
     others = [entry for entry in others if not np.isnan(entry[2].values).all()]
     if not others:
         raise text.error(f"there is no column of numbers beside {names[time]}", table.line)
-    _warn_of_widths(table, empty)
+    if empty:
+        _warn_of_empty(table, empty)
     text.misfits(rows.overlong)
     damaged = np.logical_or.reduce([column.unreadable for _, _, column in others])
     if damaged.all():
@@ -92,11 +93,11 @@ def read_table(table: Table, time: int) -> Readings:
         ["s" if column.is_dated else None for _, _, column in found],
         [column.values for _, _, column in found],
         rows.lines,
-        [np.array(column, object) for column in rows.words[len(vectors) :]],
+        rows.words[len(vectors) :],
     ).only(~damaged)
 
 
-def _warn_of_widths(table: Table, empty: list[str]) -> None:
+def _warn_of_empty(table: Table, empty: list[str]) -> None:
     width = max(map(len, table.sample()))
     if width < len(table.names) and table.names[-1] in empty:
         table.text.warn(
@@ -104,5 +105,5 @@ def _warn_of_widths(table: Table, empty: list[str]) -> None:
             f"were assigned left to right, leaving out {listed(empty)}, and may be misassigned",
             table.line,
         )
-    elif empty:
+    else:
         table.text.warn(f"left out what has no values: {listed(empty)}", table.line)

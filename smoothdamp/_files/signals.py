@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.structs import Doubles
-from .text import Lines, Text, listed
+from .text import Lines, Text
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -58,7 +58,6 @@ def by_object(text: Text, time: Doubles, rows: Readings) -> tuple[Doubles, Readi
         spread = np.full((len(objects), len(kept), len(times)), np.nan)
         spread[owner, :, row] = np.column_stack([rows.columns[i] for i in kept])
         names = [f"{label}_{rows.names[i]}" for label in labels for i in kept]
-        text.warn(f"the rows are of several objects, and each has its signals: {listed(labels)}")
         return times, rows._replace(names=names, columns=list(spread.reshape(len(names), -1)))
     if shares_times and any((np.abs(np.diff(c)[repeats]) > 0).mean() > 0.5 for c in rows.columns):
         text.warn(

@@ -1,7 +1,6 @@
 """Captures that hold several streams of frames: PresentMon's family, and CapFrameX's JSON."""
 
 import json
-from collections import defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -79,6 +78,8 @@ def _warn_of_generated(text: Text, kinds: list[Any], multipliers: Doubles | None
 
 @np.errstate(all="ignore")
 def read_presentmon(table: Table, request: Request) -> Frames:
+    import pandas as pd
+
     text = table.text
     options = [
         [column_index(table, name) for name in ([option] if table.has(option) else parts)]
@@ -101,18 +102,20 @@ def read_presentmon(table: Table, request: Request) -> Frames:
     column = "+".join(table.names[index] for index in option)
     values = np.sum([numbers[index] for index in option], axis=0)
 
-    groups = defaultdict(list)
-    for row, key in enumerate(zip(*(words[n] for n in _STREAM if n in words), strict=True)):
-        groups[key].append(row)
-    members = {Stream(p, int((~np.isnan(values[own])).sum())): own for p, own in groups.items()}
+    keys = pd.DataFrame({name: words.get(name, "") for name in _STREAM}, dtype=object)
+    groups: dict[Any, Any] = keys.groupby(list(_STREAM), sort=False).indices
+    members = {
+        Stream(parts, int((~np.isnan(values[own])).sum())): own
+        for parts, own in sorted(groups.items(), key=lambda group: group[1][0])
+    }
     if not (streams := [stream for stream in members if stream.frames]):
         raise text.error(f"{column} has no frame times", table.line)
     taken, others = _choose(text, streams, request.process, longest=True)
     own = members[taken]
-    kinds = [words["FrameType"][row] for row in own] if "FrameType" in words else []
+    kinds = words["FrameType"][own].tolist() if "FrameType" in words else []
     _warn_of_generated(text, kinds, numbers[numeric[-1]][own] if table.has(_MULTIPLIER) else None)
     # Rows of no stream at all join this one, to be counted among its skipped rows.
-    own = sorted(own + [row for stream in members if not stream.frames for row in members[stream]])
+    own = np.sort(np.concatenate([own, *(members[s] for s in members if not s.frames)]))
     request = request._replace(unit=request.unit or cells.unit_in(column) or "ms")
     frames = frames_in(text, "PresentMon", column, values[own], rows.lines[own], request)
     return frames._replace(stream=taken.label, others=others)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import cells
 from .cells import Column
@@ -36,7 +37,8 @@ def _well_quoted(source: str, separator: str) -> str:
 
 def split(line: str, separator: str) -> list[str]:
     """A line's cells, unquoted and trimmed."""
-    line = _well_quoted(line.strip(" "), separator)
+    line = line.strip(" ")
+    line = _well_quoted(line, separator) if re.search(r'["(\[<]', line) else line
     try:
         row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # over that limit
@@ -50,6 +52,12 @@ def _trimmed(row: list[str]) -> list[str]:
     return row
 
 
+def _printed(column: "pd.Series[Any]") -> NDArray[Any]:
+    codes, distinct = column.factorize()  # what is missing has the code -1
+    trimmed = [str(cell).strip() for cell in distinct.tolist()]
+    return np.array([*trimmed, ""], object).take(codes)
+
+
 class _LineByLine(io.StringIO):
     """Before 3.1, pandas can run out of buffer if it pads a short row in the middle of a read."""
 
@@ -60,7 +68,7 @@ class _LineByLine(io.StringIO):
 class Rows(NamedTuple):
     lines: Lines
     numbers: list[Column]
-    words: list[list[str]]
+    words: list[NDArray[Any]]
     overlong: Lines  # those with more values than the header has names
 
 
@@ -119,15 +127,15 @@ class Table:
         words = [*words, *spare]
         sample = [row[i] for row in self.sample() for i in numbers if i < len(row)]
         decimal = "," if any("," in cell for cell in sample) else "."
-        as_text = dict.fromkeys([*numbers, *words], "object")
+        as_text = dict.fromkeys(words, "object")
         try:
-            table = self._parse(body, as_text | dict.fromkeys(numbers, "float64"), decimal)
+            table = self._parse(body, dict.fromkeys(numbers, "float64") | as_text, decimal)
         except ValueError:  # text, dates or thousands separators among the numbers
-            table = self._parse(body, as_text, decimal)
-        is_plain = table[numbers[0]].dtype == np.float64
-        lines = np.arange(len(table)) + self.line + 1
+            table = self._parse(body, dict.fromkeys(numbers, "object") | as_text, decimal)
+        is_plain = all(table[i].dtype == np.float64 for i in numbers)
+        lines = np.arange(self.line + 1, self.line + 1 + len(table))
         first = table[numbers[0]]
-        suspect = first.isna() if is_plain else first.str.strip().isin(["", self.names[numbers[0]]])
+        suspect = first.isna() if is_plain else np.isin(_printed(first), ["", *self.names])
         if suspect.any():
             source = body.split(b"\n")[1:]
             empty = [i for i in np.flatnonzero(suspect) if not self._cells(source[i].decode())]
@@ -135,11 +143,8 @@ class Table:
         if not len(lines):
             raise self.text.error("there are no rows below the header", self.line)
 
-        def printed(index: int) -> list[str]:
-            return [cell.strip() for cell in table[index].astype(object).fillna("").tolist()]
-
-        found = [printed(i) for i in words]
-        overlong = lines[np.array(found.pop(), object) != ""] if spare else lines[:0]
+        found = [_printed(table[i]) for i in words]
+        overlong = lines[found.pop() != ""] if spare else lines[:0]
         overlong = lines[:0] if self.rows_grow else overlong
         pointed = any("." in cell for cell in sample)
         if self.separator == "," and 2 * len(overlong) > len(lines) and not pointed:
@@ -152,21 +157,23 @@ class Table:
             readable = np.zeros(len(lines), bool)
             columns = [Column(table[i].to_numpy(copy=True), readable) for i in numbers]
         else:
-            columns = cells.to_numbers(self.text, [printed(i) for i in numbers], lines)
+            columns = cells.to_numbers(
+                self.text, [_printed(table[i]).tolist() for i in numbers], lines
+            )
         return Rows(lines, columns, found, overlong)
 
     def _body(self) -> tuple[bytes, list[int]]:
         """The rows below a header of indices; and if they are ragged, a column for any excess."""
         separator, width = self.separator.encode(), len(self.names)
-        rows = self.text.data[self.start : self.end]
-        outline = rows.translate(None, bytes(set(range(256)) - set(separator + b'"([<\n')))
+        header = separator.join(b"%d" % i for i in range(width))
+        body = b"\n".join([header, memoryview(self.text.data)[self.start : self.end]])
+        outline = body.translate(None, bytes(set(range(256)) - set(separator + b'"([<\n')))
         outline = outline.replace(b'""', b"") if b'"' in outline else outline
-        spare = []
-        if outline != (separator * (width - 1) + b"\n") * (len(outline) // width):
-            spare = [width]
-            if outline.translate(None, separator + b"\n"):
-                rows = _well_quoted(rows.decode(), self.separator).encode()
-        return separator.join(b"%d" % i for i in [*range(width), *spare]) + b"\n" + rows, spare
+        if outline == (separator * (width - 1) + b"\n") * (len(outline) // width):
+            return body, []
+        if outline.translate(None, separator + b"\n"):
+            body = _well_quoted(body.decode(), self.separator).encode()
+        return body.replace(b"\n", b"%b%d\n" % (separator, width), 1), [width]
 
     def _parse(self, body: bytes, types: dict[int, str], decimal: str) -> "pd.DataFrame":
         import pandas as pd

@@ -31,7 +31,9 @@ class Text:
         self._warnings: list[str] = []
         data = _as_utf8(self._read(), encoding)
         if b"\r" in data:
-            data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            data = data.replace(b"\r\n", b"\n")
+        if b"\r" in data:  # line ends that were converted twice, or an old Mac's
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if (zero := data.find(b"\0")) >= 0:
             raise self.error(
                 "this is not text. Unpack an archive, save a workbook as CSV, or give encoding= "
@@ -106,7 +108,8 @@ def _as_utf8(data: bytes, encoding: str | None) -> bytes:
     if encoding is None:
         # With no threshold, since rows of numbers look like a mess to it.
         found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=np.inf)
-        encoding = found[0].encoding
+        if (encoding := found[0].encoding) == "ascii":
+            return data.rstrip(b"\0")
     try:
         decoded = data.decode(encoding, "replace").removeprefix("\ufeff")
         return _without_colours(decoded.encode()).rstrip(b"\0")

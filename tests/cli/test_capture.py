@@ -50,3 +50,11 @@ def test_a_mistake_with_a_capture_is_one_line(run, line, message):
     status, _, err = run(line)
     assert (status, err.count("\n")) == (2, 1)
     assert message in err
+
+
+def test_a_log_is_a_capture_in_the_unit_and_encoding_given(run):
+    Path("a.log").write_text("".join(f"время: {t} x: 1\n" for t in (1000, 1020, 1050)), "cp1251")
+    options = "--column время --unit ms --encoding cp1251"
+    status, _, err = run(f"trace --capture a.log {options} --csv out.csv")
+    assert (status, err) == (0, "")
+    assert column("dt")[:2] == pytest.approx([0.02, 0.03])

@@ -100,8 +100,7 @@ def test_whole_numbers_that_look_like_milliseconds_are_pointed_out(name):
 
 
 def test_two_objects_each_get_their_signals():
-    log, said = heard(sd.read_log, FORMS / "two_objects.log")
-    assert "Player, Enemy" in said
+    log = sd.read_log(FORMS / "two_objects.log")
     assert log.time.size == len((FORMS / "two_objects.log").read_text().splitlines()) / 2
     assert log.Player_pos[:2].values.tolist() == [0.1, 0.2]
     assert log.Enemy_pos[:2].values.tolist() == [100.05, 100.1]
