@@ -1,5 +1,6 @@
 # The public names. Type checkers read this file, and so does lazy_loader in __init__.py.
 from . import inputs, jitter, loop, plot, timed, timing, tuning
+from ._analysis.sensitivity.result import Sensitivity, sensitivity
 from ._base.precisions import backends
 from ._explore import explore
 from ._files.capture import read_frame_times
@@ -22,6 +23,7 @@ from ._smoothers.steps import (
 __version__: str
 
 __all__ = [
+    "Sensitivity",
     "Spring",
     "Step",
     "Trace",
@@ -36,6 +38,7 @@ __all__ = [
     "read_frame_times",
     "read_log",
     "replay",
+    "sensitivity",
     "simulate",
     "smooth_damp",
     "smooth_damp_angle",

@@ -14,6 +14,7 @@ from .._base.refusals import is_from_smoother, is_refusal
 
 _EXAMPLES = """\
 examples:
+  smoothdamp report                   how much frame timing moves SmoothDamp and Lerp
   smoothdamp sweep                    where SmoothDamp overshoots, from 20 to 240 fps
   smoothdamp sweep unity --fps 30 60 144 --smooth-time 0.1:1:0.1 --csv runs.csv
   smoothdamp trace --fps 60           one run, frame by frame
@@ -42,7 +43,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def _parser() -> Parser:
-    from . import check, export, jitter, loop, sweep, trace
+    from . import check, export, jitter, loop, report, sweep, trace
 
     parser = Parser(
         prog="smoothdamp",
@@ -52,7 +53,7 @@ def _parser() -> Parser:
     version = f"smoothdamp {sd.__version__} ({sd.backends()[0]} back end)"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", parser_class=Parser)
-    for command in (sweep, trace, jitter, loop, check, export):
+    for command in (report, sweep, trace, jitter, loop, check, export):
         subparser = commands.add_parser(
             command.__name__.rpartition(".")[2],
             help=command.SUMMARY,

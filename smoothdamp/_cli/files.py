@@ -92,6 +92,11 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
+def write_bytes(content: bytes, path: Path) -> None:
+    with _replacing(path) as stream:
+        stream.write(content)
+
+
 def escape_formula(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):

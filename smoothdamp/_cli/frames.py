@@ -19,7 +19,7 @@ _CAPTURE = {
 
 
 def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool) -> None:
-    many, numeric = repeatable(several), repeatable(several, type=numbers, metavar="N")
+    numeric = repeatable(several, type=numbers, metavar="N")
     frames = parser.add_argument_group("frame times")
     frames.add_argument("--fps", help=f"frames a second (default: {default_fps})", **numeric)
     frames.add_argument("--timing", choices=TIMING_PRESETS, help="at those rates (default: steady)")
@@ -27,6 +27,12 @@ def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool
         for name, (default, meaning) in preset.parameters.items():
             described = f"{kind}: {meaning} (default: {default:g})"
             frames.add_argument(option(name), type=float, metavar="N", help=described)
+    add_own_options(frames, several)
+
+
+def add_own_options(frames: argparse._ActionsContainer, several: bool) -> None:
+    """Adds --dt and --capture, which give the user's own frame times."""
+    many = repeatable(several)
     example = "'Unsteady(0.01, 0.02)'"
     described = f"instead of rates: seconds, or a timing such as {example}"
     frames.add_argument("--dt", type=parsing.numbers_or_value(example), help=described, **many)
@@ -36,17 +42,23 @@ def add_options(parser: argparse.ArgumentParser, default_fps: str, several: bool
         frames.add_argument(option(name), metavar="NAME", help=f"capture: {described}")
 
 
-def read(options: argparse.Namespace, default_fps: str) -> tuple[list[Any], list[float]]:
-    """The entries for `dt`, and the frame rate that each stands for, if it was given as one."""
-    refuse_together(options, "capture", "fps", "timing", *TIMING_PARAMETERS, "dt")
-    refuse_together(options, "dt", "fps", "timing", *TIMING_PARAMETERS)
+def read_own(options: argparse.Namespace) -> list[Any]:
+    """The entries for `dt` that --capture or --dt gives, if either was used."""
+    refuse_together(options, "capture", "dt")
     capture_options = chosen(options, *_CAPTURE)
     if options.capture:
-        return [read_frame_times(path, **capture_options) for path in options.capture], []
+        return [read_frame_times(path, **capture_options) for path in options.capture]
     if capture_options:
         raise ValueError(f"{option(next(iter(capture_options)))} needs --capture")
-    if options.dt:
-        return entries_of(options, "dt")["dt"], []
+    return entries_of(options, "dt").get("dt", [])
+
+
+def read(options: argparse.Namespace, default_fps: str) -> tuple[list[Any], list[float]]:
+    """The entries for `dt`, and the frame rate that each stands for, if it was given as one."""
+    refuse_together(options, "capture", "fps", "timing", *TIMING_PARAMETERS)
+    refuse_together(options, "dt", "fps", "timing", *TIMING_PARAMETERS)
+    if own := read_own(options):
+        return own, []
 
     wanted = options.timing or "steady"
     for kind, preset in TIMING_PRESETS.items():

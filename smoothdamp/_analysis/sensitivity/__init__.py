@@ -1,0 +1,1 @@
+"""How much a smoother's motion depends on frame timing, and why."""

@@ -1,0 +1,175 @@
+"""`sensitivity` and its result."""
+
+import dataclasses
+import math
+import os
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..._grid.arguments import read_settings
+from ..._runs.parameters import COMMON, Signal
+from ..._runs.sweep import OneOrMany
+from ..._smoothers.smoother import AnySmoother
+from ...timing import Timing
+from .finding import Finding
+from .study import FIGURES, Study, plan_study
+from .units import Units
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    import xarray as xr
+
+    from ...plot import Drawing
+
+_WIDTH = 96
+
+
+def sensitivity(
+    smoother: OneOrMany[AnySmoother] = "unity",
+    *,
+    smooth_time: float = 0.2,
+    max_speed: float = math.inf,
+    speed: float = 10,
+    target: Signal | None = None,
+    targeting: str | None = None,
+    fps: float | Sequence[float] = (30, 240),
+    dt: OneOrMany[float | Timing] | None = None,
+    duration: float | None = None,
+    position: float | Sequence[float] | None = None,
+    period: float | None = None,
+    rotation: bool = False,
+    precision: str = "float32",
+    seeds: int = 4,
+    threads: int | None = None,
+    executor: "Executor | None" = None,
+    progress: bool | None = None,
+) -> "Sensitivity":
+    """Find how far frame timing can move a smoother from where it would otherwise be.
+
+    It plays standard motions under standard timings, and compares each run with the same motion
+    at the top rate of `fps`.
+
+    Parameters
+    ----------
+    smoother
+        Anything that `simulate` takes, or a list to compare.
+    speed
+        The top speed of the motions: a move to a still target, a cruise, and a sway.
+    target, position
+        Your own path in their place, and where the follower starts, as in `simulate`.
+    targeting
+        ``"relative"`` puts a held key in their place, with a target of ``position + speed``.
+    fps
+        The range of the timings: steady rates, unsteady frames, missed refreshes and hitches.
+    dt
+        Your own frame times or timings in their place, such as a capture.
+    duration
+        If left out: the span of a sampled target, or else long enough to settle and to play all
+        of a capture.
+    seeds
+        How many times each random timing is played.
+    smooth_time, max_speed, period, rotation, precision, threads, executor, progress
+        As in `sweep`, with one value each.
+    """
+    smoothers = read_settings({"smoother": smoother}, COMMON)["smoother"]
+    follower = {
+        "smooth_time": smooth_time,
+        "max_speed": max_speed,
+        "period": period,
+        "rotation": rotation,
+        "precision": precision,
+    }
+    study = plan_study(
+        follower,
+        speed=speed,
+        target=target,
+        targeting=targeting,
+        position=position,
+        fps=fps,
+        dt=dt,
+        duration=duration,
+        seeds=seeds,
+    )
+    runs = study.measure(smoothers.values(), threads=threads, executor=executor, progress=progress)
+    # Later experiments are small, and an executor may be closed by then.
+    study = dataclasses.replace(study, workers={"threads": 1, "progress": False})
+    findings = [
+        Finding(str(name), resolved, study, runs.isel(smoother=i))
+        for i, (name, resolved) in enumerate(
+            zip(runs.smoother.values, smoothers.entries, strict=True)
+        )
+    ]
+    return Sensitivity(runs if smoothers.swept else runs.isel(smoother=0), study, findings)
+
+
+class Sensitivity:
+    """What `sensitivity` found. It prints the worst case, its cause and cure, and its call.
+
+    Attributes
+    ----------
+    deviation
+        The farthest that the follower is from where it would be at the top frame rate.
+    peak_shake
+        The most that this difference changes in one frame: the worst jump on screen.
+    runs
+        The dataset of every run, along ``motion``, ``dt`` and ``seed``.
+
+    Both figures are the worst of all runs, with a ``smoother`` dimension if a list was given. They
+    are inf if any run met NaN, and NaN if the follower never moved, so ``figure < limit`` is false.
+    """
+
+    def __init__(self, runs: "xr.Dataset", study: Study, findings: list[Finding]) -> None:
+        self.runs, self._study, self._findings = runs, study, findings
+        self.deviation, self.peak_shake = map(self._worst, FIGURES)
+
+    def _worst(self, figure: str) -> "xr.DataArray":
+        layout = self.runs[figure].isel(motion=0, dt=0, seed=0, drop=True)
+        values = [finding.worst(figure).value for finding in self._findings]
+        return layout.copy(data=values if layout.ndim else values[0])
+
+    def plot(self, *, pixels_per_unit: float | None = None, ax: Any = None) -> "Drawing":
+        """Draw the deviation at each frame rate, and the gap on screen through a long frame."""
+        from ...plot._sensitivity import draw_both
+
+        return draw_both(self._findings, self._study.units.in_pixels(pixels_per_unit), ax)
+
+    def to_html(
+        self, path: str | os.PathLike[str], *, pixels_per_unit: float | None = None
+    ) -> None:
+        """Write one page that needs no other file and no network."""
+        from ..._report.page import render_page
+
+        page = render_page(self._findings, self._study.units.in_pixels(pixels_per_unit))
+        Path(path).write_bytes(page)
+
+    def _repr_html_(self) -> str:
+        from ..._report.page import render_summary
+
+        return render_summary(self._findings, self._study.units)
+
+    def __repr__(self) -> str:
+        return describe(self._findings, self._study.units)
+
+
+def describe(findings: list[Finding], units: Units) -> str:
+    """A table of the figures, and a paragraph for each smoother."""
+    width = max(len("smoother"), *(len(finding.name) for finding in findings))
+    rows = [("smoother", "deviation", "peak shake", f"(in {units.name})")]
+    for finding in findings:
+        deviation, shake = (units.number(finding.worst(name).value, 4) for name in FIGURES)
+        rows.append((finding.name, deviation, shake, finding.verdict))
+    table = "\n".join(f"{a:<{width}}   {b:>9}   {c:>10}   {d}" for a, b, c, d in rows)
+    return "\n\n".join([table, *(_paragraph(finding, units) for finding in findings)])
+
+
+def _paragraph(finding: Finding, units: Units) -> str:
+    lines = [textwrap.fill(finding.sentence(units), _WIDTH, break_on_hyphens=False)]
+    for title, text in [*finding.details(units).items(), *(("Note", n) for n in finding.notes)]:
+        indents = {"initial_indent": f"  {title + ':':<8}", "subsequent_indent": " " * 10}
+        lines.append(textwrap.fill(text, _WIDTH, **indents))  # type: ignore[arg-type]
+    if finding.verdict in ("sensitive", "breaks down"):
+        lines.append(f"  Replay: {finding.call()}")
+    return "\n".join(lines)

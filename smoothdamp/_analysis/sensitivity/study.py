@@ -1,0 +1,137 @@
+"""Which runs `sensitivity` plays: its checked arguments, with the standard ones filled in."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..._base import checks
+from ..._grid.arguments import read_settings, refuse_lists
+from ..._runs.parameters import COMMON, checked_signal
+from ..._runs.simulate import simulate
+from ..._runs.sweep import sweep
+from ..._runs.trace import Trace
+from ..._smoothers.smoother import AnySmoother
+from ...inputs import Samples
+from ...timing import Timing, Unsteady, VSync
+from . import timings
+from .motions import Motion, standard_motions
+from .timings import Frames
+from .units import Units
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+SPEED, SEEDS = 10, 4  # the defaults
+FIGURES = ("deviation", "peak_shake")
+_SHORTEST = 3.0  # seconds, which leaves time to settle before and after a hitch
+
+
+@dataclasses.dataclass(frozen=True)
+class Study:
+    motions: dict[str, Motion]
+    timings: list[Frames]
+    has_standard_timings: bool
+    seeds: Sequence[int]
+    low_fps: float
+    top_fps: float
+    speed: float | None  # None if the user gave the target
+    follower: dict[str, Any]  # arguments of `simulate` that describe the smoother and its space
+    scene: dict[str, Any]  # and the others that all runs share
+    workers: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    @property
+    def signal_name(self) -> str:
+        return "input" if "targeting" in self.scene else "target"
+
+    @property
+    def is_relative(self) -> bool:
+        return self.scene.get("targeting") == "relative"
+
+    @property
+    def units(self) -> Units:
+        is_degrees = self.follower["rotation"] or self.follower["period"] == 360
+        return Units("degrees" if is_degrees else "units")
+
+    def measure(self, smoothers: Sequence[AnySmoother], **changes: Any) -> "xr.Dataset":
+        """Every run, along the dimensions smoother, motion, dt and seed."""
+        arguments: dict[str, Any] = {
+            self.signal_name: [motion.signal for motion in self.motions.values()],
+            "dt": [frames.dt for frames in self.timings],
+            "seed": self.seeds,
+            "metrics": [*FIGURES, "peak_screen_speed"],
+            "reference_dt": 1 / self.top_fps,
+        }
+        runs = sweep(smoothers, **self.follower | self.scene | self.workers | arguments | changes)
+        if "position" in runs.dims:  # only `sweep` can tell a list from a vector
+            raise TypeError(
+                f"position must be one value, not {checks.show(self.scene['position'])}"
+            )
+        runs = runs.assign_coords(motion=(self.signal_name, list(self.motions)))
+        return runs.swap_dims({self.signal_name: "motion"})
+
+    def run_settings(self, motion: str, dt: float | Timing, seed: int = 0) -> dict[str, Any]:
+        """The arguments of `simulate` for one of the runs."""
+        run = {self.signal_name: self.motions[motion].signal, "dt": dt}
+        return run | self.scene | self.follower | {"seed": seed if _is_random(dt) else 0}
+
+    def play(self, smoother: AnySmoother, motion: str, dt: float | Timing, seed: int = 0) -> Trace:
+        return simulate(smoother, **self.run_settings(motion, dt, seed))
+
+
+def _is_random(dt: float | Timing) -> bool:
+    return isinstance(dt, Unsteady | VSync)
+
+
+def plan_study(
+    follower: dict[str, Any],
+    *,
+    speed: Any,
+    target: Any,
+    targeting: Any,
+    position: Any,
+    fps: Any,
+    dt: Any,
+    duration: Any,
+    seeds: Any,
+) -> Study:
+    """Checks what it needs to choose the runs. `sweep` checks the rest before it plays any."""
+    single = {"speed": speed, "target": target, "targeting": targeting, "duration": duration}
+    refuse_lists(follower | single, "sweep with metrics=['deviation', 'peak_shake']")
+    smooth_time = COMMON["smooth_time"]("smooth_time", follower["smooth_time"])
+    speed = checks.number("speed", speed, checks.POSITIVE)
+    low, top = timings.read_fps(fps)
+    own_dts = [] if dt is None else read_settings({"dt": dt}, COMMON)["dt"].values()
+    if duration is not None:
+        duration = COMMON["duration"]("duration", duration)
+    elif isinstance(target, Samples):
+        duration = target.duration
+    else:
+        duration = max(_SHORTEST, math.ceil(min(6 * smooth_time, 1e30)))
+        duration = float(max([duration, *map(timings.time_to_show, own_dts)]))
+
+    scene: dict[str, Any] = {"duration": duration}
+    if target is not None:
+        if targeting is not None or speed != SPEED:
+            clash = "speed" if targeting is None else "targeting"
+            raise ValueError(f"target cannot be combined with {clash}: it is the whole motion")
+        motions = {"target": Motion("behind your target", checked_signal("target", target))}
+        given = None if position is None else checks.real_array("position", position).tolist()
+        scene["position"] = tuple(given) if isinstance(given, list) else given
+    elif position is not None:
+        raise ValueError("position needs a target: the standard motions start at 0")
+    elif targeting is not None:
+        motions = {"held key": Motion("while a key is held", 1.0)}
+        scene |= {"targeting": targeting, "speed": speed}
+    else:
+        rotation = checks.flag("rotation", follower["rotation"])
+        motions = standard_motions(speed, smooth_time, duration, rotation)
+
+    frames = timings.own_timings(own_dts) or timings.standard_timings(low, top, duration)
+    count = checks.integer("seeds", seeds, 1, checks.MAX_RUNS)
+    if not any(_is_random(timing.dt) for timing in frames):
+        if count != SEEDS:
+            raise ValueError("seeds needs a random timing, such as timing.Unsteady, in dt")
+        count = 1
+    known_speed = speed if target is None else None
+    return Study(motions, frames, not own_dts, range(count), low, top, known_speed, follower, scene)

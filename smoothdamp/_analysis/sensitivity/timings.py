@@ -1,0 +1,73 @@
+"""The frame timings under which a smoother is tried, and the words for them."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ..._base import checks
+from ..._grid.arguments import is_list
+from ..._grid.labels import with_short_numbers
+from ..._runs.timing_presets import TIMING_PRESETS
+from ...timing import Hitch, Recorded, Timing
+
+_FPS = checks.Bounds("a frame rate from 1 to 100,000", 1, 1e5)
+_COMMON_RATES = (15, 20, 24, 30, 40, 50, 60, 72, 90, 120, 144, 165, 240, 360, 500)
+_USUAL_RATE = 60
+_UNEVEN = {"unsteady": "unsteady frames", "vsync": "missed refreshes", "hitch": "100 ms hitches"}
+
+
+class Frames(NamedTuple):
+    dt: float | Timing
+    kind: str  # a heading, under which the rates of one preset go together
+    words: str  # follows a verb: "it jumps ..."
+
+
+def read_fps(fps: Any) -> tuple[float, float]:
+    """The lowest and the top rate. One number stands for both."""
+    ends = list(fps) if is_list(fps) and len(fps) == 2 else [fps, fps]
+    if is_list(ends[0]):
+        raise ValueError(f"fps must be a range, as in (30, 240), not {checks.show(fps)}")
+    low, top = (checks.number("fps", end, _FPS) for end in ends)
+    if low > top:
+        raise ValueError(f"fps must be a range from low to high, not from {low:g} to {top:g}")
+    return low, top
+
+
+def steady_rates(low: float, top: float) -> list[float]:
+    return sorted({low, top, *(rate for rate in _COMMON_RATES if low < rate < top)})
+
+
+def usual_rate(low: float, top: float) -> float:
+    return min(max(_USUAL_RATE, low), top)
+
+
+def standard_timings(low: float, top: float, duration: float) -> list[Frames]:
+    timings = [
+        Frames(1 / rate, "steady frames", f"at a steady {rate:g} fps")
+        for rate in steady_rates(low, top)
+    ]
+    # Even a short path has to meet a hitch.
+    parameters = {"hitch": {"every": max(min(1, duration / 3), 0.1, 1 / low)}}
+    for name, kind in _UNEVEN.items():
+        for rate in sorted({low, usual_rate(low, top), top}):
+            dt = TIMING_PRESETS[name].at(rate, **parameters.get(name, {}))
+            timings.append(Frames(dt, kind, f"with {kind} at {rate:g} fps"))
+    return timings
+
+
+def own_timings(dts: Iterable[float | Timing]) -> list[Frames]:
+    timings = []
+    for dt in dts:
+        if not isinstance(dt, Timing):
+            timings.append(Frames(dt, "steady frames", f"at a steady {1 / dt:.5g} fps"))
+            continue
+        source = dt.source if isinstance(dt, Recorded) else None
+        name = f"the frames of {source.path}" if source else with_short_numbers(str(dt))
+        timings.append(Frames(dt, name, f"with {name}"))
+    return timings
+
+
+def time_to_show(dt: float | Timing) -> float:
+    """The seconds that a run must last to meet every kind of frame that a timing has."""
+    if isinstance(dt, Hitch):
+        return dt.every + dt.length
+    return dt.duration if isinstance(dt, Recorded) else 0

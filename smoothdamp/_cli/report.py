@@ -1,0 +1,149 @@
+"""Say how much a smoother's motion depends on frame timing, and write a page to pass on.
+
+It plays a move, a cruise and a sway under steady rates, unsteady frames, missed refreshes and
+hitches, and compares each run with the same motion at the top frame rate. The deviation is the
+largest difference, and the peak shake is the worst jump in one frame.
+"""
+
+import argparse
+import functools
+import json
+import sys
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import smoothdamp as sd
+
+from .._base import checks
+from .._base.precisions import PRECISIONS
+from . import files, frames, parsing, smoothers
+
+if TYPE_CHECKING:
+    from .._analysis.sensitivity.finding import Finding
+    from .._analysis.sensitivity.units import Units
+
+_SMOOTHERS = ["unity", "lerp", "exact"]
+_NUMBERS = {
+    "smooth_time": "seconds (default: 0.2)",
+    "max_speed": "units a second (default: no limit)",
+    "speed": "the target's top speed, in units a second (default: 10)",
+    "duration": "seconds (default: 3, or as long as it takes to settle or to play a capture)",
+    "period": "a full turn, such as 360, to smooth an angle",
+}
+
+USAGE = "[SMOOTHER ...] [options]"
+SUMMARY = "how much frame timing moves a smoother, as a table and a page"
+EXAMPLES = f"""\
+{smoothers.LISTING}
+  (default: {", ".join(_SMOOTHERS)})
+
+examples:
+  smoothdamp report
+  smoothdamp report Assets/CameraFollow.cs --set smoothTime=0.15 --pixels-per-unit 100
+  smoothdamp report unity exact --capture game.csv --html camera.html
+  smoothdamp report camera.py:smooth --json --fail-above 0.05
+"""
+
+
+def _range(text: str) -> list[float]:
+    try:
+        return [float(end) for end in text.split(":")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{checks.show(text)} is not LOW:HIGH") from None
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("smoothers", nargs="*", metavar="SMOOTHER", help="see below")
+    smoothers.add_options(parser)
+
+    add = parser.add_argument_group("the motion").add_argument
+    for name, described in _NUMBERS.items():
+        add(parsing.option(name), type=float, metavar="N", help=described)
+    add("--rotation", action="store_true", help="turn the target instead; speeds are in degrees")
+    signal = parsing.numbers_or_value("'Sine(2)'")
+    add("--target", type=signal, help="instead of the standard motions: a number or 'Sine(HZ)'")
+    add("--targeting", metavar="HOW", help="relative: a held key, and a target of position + speed")
+    add("--precision", metavar="NAME", help=f"{', '.join(PRECISIONS)} (default: float32)")
+
+    group = parser.add_argument_group("frame times")
+    described = "the rates to try; runs are compared with the highest (default: 30:240)"
+    group.add_argument("--fps", type=_range, nargs="+", metavar="LOW:HIGH", help=described)
+    frames.add_own_options(group, several=True)
+    described = "runs of each random timing (default: 4)"
+    group.add_argument("--seeds", type=int, metavar="N", help=described)
+
+    add = parser.add_argument_group("results").add_argument
+    described = "the page (default: report.html)"
+    add("--html", type=Path, default=Path("report.html"), metavar="FILE", help=described)
+    add("--png", type=Path, metavar="FILE", help="also save the page's pictures as one")
+    add("--json", action="store_true", help="print JSON instead of text")
+    add("--pixels-per-unit", type=float, metavar="N", help="give distances in pixels")
+    described = "exit with 1 if either figure is above this; in pixels with --pixels-per-unit"
+    add("--fail-above", type=float, metavar="DISTANCE", help=described)
+    add("--threads", type=int, metavar="N", help="(default: one for each core)")
+
+
+def _settings(options: argparse.Namespace) -> dict[str, Any]:
+    names = (*_NUMBERS, "rotation", "targeting", "precision", "seeds", "threads")
+    settings = parsing.chosen(options, *names)
+    settings |= parsing.unwrap_single(parsing.entries_of(options, "fps"))
+    settings |= parsing.unwrap_single(parsing.chosen(options, "target"))
+    return settings | {"dt": frames.read_own(options) or None}
+
+
+def run(options: argparse.Namespace) -> int:
+    from .._analysis.sensitivity.result import describe
+    from .._report.data import finding_as_data
+    from .._report.page import render_page
+    from .._report.settings import settings_in_words
+
+    words = options.smoothers or _SMOOTHERS
+    read = [*(options.capture or []), *smoothers.files_read(words)]
+    files.check_destinations(read, html=options.html, png=options.png)
+    limit, scale = options.fail_above, options.pixels_per_unit
+    if limit is not None:
+        checks.number("--fail-above", limit, checks.NOT_NEGATIVE)
+    if scale is not None:
+        checks.number("--pixels-per-unit", scale, checks.POSITIVE)
+    settings = _settings(options)
+
+    result = sd.sensitivity(smoothers.read(words, options), **settings)
+    findings, units = result._findings, result._study.units.in_pixels(scale)
+    files.write_bytes(render_page(findings, units), options.html)
+    saved = [f"Saved the page to {options.html.absolute()}"]
+    if options.png:
+        draw = functools.partial(result.plot, pixels_per_unit=scale)
+        saved.append(files.save_picture(draw, options.png))
+
+    faults = {finding.name: _fault(finding, units, limit) for finding in findings}
+    played = settings_in_words(findings, units)
+    if options.json:
+        rows = [finding_as_data(f, units) | {"passed": not faults[f.name]} for f in findings]
+        whole = {"units": units.name, "fail_above": limit, "passed": not any(faults.values())}
+        print(json.dumps(whole | {"smoothers": rows, "settings": played}, indent=2))
+    else:
+        print(describe(findings, units), _aligned(played), "\n".join(saved), sep="\n\n")
+    for name, fault in faults.items():
+        if fault:
+            print(f"smoothdamp: failed: {name} {fault}", file=sys.stderr)
+    return int(any(faults.values()))
+
+
+def _aligned(rows: dict[str, str]) -> str:
+    return "\n".join(
+        textwrap.fill(text, 96, initial_indent=f"{name:<15}", subsequent_indent=" " * 15)
+        for name, text in rows.items()
+    )
+
+
+def _fault(finding: "Finding", units: "Units", limit: float | None) -> str | None:
+    """Why it fails --fail-above, if it does."""
+    if limit is None:
+        return None
+    if finding.verdict in ("never moved", "breaks down"):
+        return finding.verdict
+    for figure, words in {"deviation": "deviation", "peak_shake": "peak shake"}.items():
+        if (value := finding.worst(figure).value) * units.per_unit > limit:
+            return f"has a {words} of {units(value)}, which is above {limit:g}"
+    return None

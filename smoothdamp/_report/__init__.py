@@ -1,0 +1,1 @@
+"""A sensitivity as an HTML page, and as data for scripts."""
