@@ -21,7 +21,7 @@ class Graph:
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
         self.screen = Screen(height=4.6)
-        margins = {"left": 0.09, "right": 0.75, "bottom": 0.1, "top": 0.92, "hspace": 0.14}
+        margins = {"left": 0.09, "right": 0.73, "bottom": 0.1, "top": 0.92, "hspace": 0.14}
         axes = self.screen.figure.subplots(len(PANELS), sharex=True, gridspec_kw=margins)
         self._axes = dict(zip(PANELS, axes, strict=True))
         self._checkboxes = {name: checkbox(name.title(), True) for name in _LINES}

@@ -35,6 +35,8 @@ PRESETS = {
     "Watching the target move mends that": _preset("moving_target", "0.01667", 80, **_NO_PAUSE),
     "Snapping to the target makes a jump": _preset("moving_target_snap", "0.0165", 82, **_NO_PAUSE),
     "Holding still makes none": _preset("moving_target", "0.0165", 82, **_NO_PAUSE),
+    "The exact spring coasts both ways": _preset("exact", "0.01667", 80, **_NO_PAUSE),
+    "exact_relative stops both ways": _preset("exact_relative", "0.01667", 80, **_NO_PAUSE),
     "An absolute target, for contrast": _preset("unity", "0.03333", 41, Targeting="absolute"),
 }
 INITIAL_PRESET = "Unity at 30 fps stops both ways"

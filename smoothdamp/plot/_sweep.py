@@ -155,7 +155,8 @@ def _over_seeds(values: xr.DataArray, statistic: str) -> xr.DataArray:
 
 def _draw_lines(metrics: list[xr.DataArray], x: str | None, others: list[str], ax: Any) -> Drawing:
     cases = [list(_each(values, others, _MOST_LINES)) for values in metrics]
-    axes = panels(ax, len(metrics), 1, (9, 1.9 + 2.1 * len(metrics)), sharex=True)
+    alike = all(values.name in OVERSHOOTS for values in metrics)
+    axes = panels(ax, len(metrics), 1, (9, 1.9 + 2.1 * len(metrics)), sharex=True, sharey=alike)
     artists: dict[str, Artist] = {}
     scale = scale_of(metrics[0], x) if x else None
     styles = _styles(cases[0], others)

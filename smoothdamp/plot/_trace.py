@@ -227,7 +227,8 @@ def finding(trace: Trace) -> str:
     else:
         words = f"{name} never overshoots"
     if stops := len(trace.stops):
-        return f"{words}, and stops dead {'once' if stops == 1 else f'{stops:,} times'}"
+        how_often = {1: "once", 2: "twice"}.get(stops, f"{stops:,} times")
+        return f"{words}, and stops dead {how_often}"
     return words if ways or not gap.any() else f"{words}, and {widest}"
 
 

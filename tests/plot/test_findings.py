@@ -18,7 +18,7 @@ def title(drawing):
     ("settings", "finding"),
     [
         ({"dt": 0.01667}, "unity overshoots by 0.2599 units up, and stops dead once"),
-        ({"dt": 0.03333}, "unity never overshoots, and stops dead 2 times"),
+        ({"dt": 0.03333}, "unity never overshoots, and stops dead twice"),
         (
             {"smoother": "exact", "target": lambda time: 10 * time, "smooth_time": 0.2},
             "exact never overshoots, and trails its target by up to 2 units",
