@@ -1,5 +1,6 @@
 # The public names. Type checkers read this file, and so does lazy_loader in __init__.py.
 from . import inputs, jitter, loop, plot, timed, timing, tuning
+from ._analysis.fit import Fit, fit
 from ._analysis.sensitivity.result import Sensitivity, sensitivity
 from ._base.precisions import backends
 from ._explore import explore
@@ -23,12 +24,14 @@ from ._smoothers.steps import (
 __version__: str
 
 __all__ = [
+    "Fit",
     "Sensitivity",
     "Spring",
     "Step",
     "Trace",
     "backends",
     "explore",
+    "fit",
     "follow",
     "inputs",
     "jitter",

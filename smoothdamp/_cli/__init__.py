@@ -21,6 +21,7 @@ examples:
   smoothdamp loop                     how 50 Hz physics looks at each frame rate
   smoothdamp check mine.py:smooth     the faults of your own smoother
   smoothdamp jitter Player.log        why a logged motion jitters
+  smoothdamp fit Player.log car cam   which smoother a logged camera uses
   smoothdamp export csharp            a replacement for SmoothDamp, to use in Unity
   smoothdamp COMMAND --help           a command's options, with more examples
 """
@@ -43,7 +44,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def _parser() -> Parser:
-    from . import check, export, jitter, loop, report, sweep, trace
+    from . import check, export, fit, jitter, loop, report, sweep, trace
 
     parser = Parser(
         prog="smoothdamp",
@@ -53,7 +54,7 @@ def _parser() -> Parser:
     version = f"smoothdamp {sd.__version__} ({sd.backends()[0]} back end)"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", parser_class=Parser)
-    for command in (report, sweep, trace, jitter, loop, check, export):
+    for command in (report, sweep, trace, jitter, fit, loop, check, export):
         subparser = commands.add_parser(
             command.__name__.rpartition(".")[2],
             help=command.SUMMARY,

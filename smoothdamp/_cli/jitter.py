@@ -1,10 +1,11 @@
 """Read a log of values against time, and say of each signal whether it jitters and why.
 
-The exit status is 1 if any signal jitters, else 3 if any is inconclusive, else 0.
+The exit status is 1 if any signal jitters or the pair shakes, else 3 if in doubt, else 0.
 """
 
 import argparse
 import json
+import textwrap
 from collections.abc import Collection
 from typing import Any
 
@@ -14,10 +15,11 @@ import smoothdamp as sd
 
 from .._base.refusals import is_refusal
 from . import files, logs
+from .fit import fit_json
 from .results import format_table
 
 _MOST_DRAWN = 6
-_STATUS = {"smooth": 0, "inconclusive": 3}
+_STATUS = {"smooth": 0, "inconclusive": 3, "noisy_clock": 3}
 
 USAGE = "LOG [options]"
 SUMMARY = "find the cause of jitter in a log"
@@ -33,7 +35,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     logs.add_options(parser)
     add = parser.add_argument
     add("--signals", nargs="+", metavar="NAME", help="which to diagnose (default: all motions)")
-    add("--pair", nargs=2, metavar=("LEADER", "FOLLOWER"), help="check that two move together")
+    add("--pair", nargs=2, metavar=("LEADER", "FOLLOWER"), help="check the gap between two")
     files.add_options(parser, "jitter.png")
     add("--json", action="store_true", help="print the results as JSON")
 
@@ -52,12 +54,16 @@ def _diagnosis_json(found: "sd.jitter.Diagnosis") -> dict[str, Any]:
 
 
 def _pairing_json(pairing: "sd.jitter.Pairing") -> dict[str, Any]:
-    known = not np.isnan(pairing.lag)
+    known, shake = not np.isnan(pairing.lag), pairing.shake
     return {
         "together": pairing.together,
         "frames": pairing.frames.tolist(),
         "lag": pairing.lag if known else None,
         "distance": pairing.distance if known else None,
+        "fit": pairing.fit and fit_json(pairing.fit),
+        "shake": shake
+        and {"frames": shake.frames.tolist(), "peak": shake.peak, "exact_peak": shake.exact_peak},
+        "finding": repr(pairing),
     }
 
 
@@ -77,19 +83,22 @@ def run(options: argparse.Namespace) -> int:
     causes = [diagnosis.cause for diagnosis in found.values()]
     rows = [(name, d.cause, f"{d.finding} {d.advice}") for name, d in found.items()]
     report = [format_table(rows, "<<<")]
-    extra = {}
+    record: dict[str, Any] = {"signals": {name: _diagnosis_json(d) for name, d in found.items()}}
+    worst_first = sorted(found, key=lambda name: found[name].cause in _STATUS)[:_MOST_DRAWN]
+    drawn = {name: diagnosis for name, diagnosis in found.items() if name in worst_first}
     if options.pair:
         pairing = sd.jitter.compare(log.time, *map(log.signal, options.pair))
         causes.append({True: "smooth", None: "inconclusive", False: "apart"}[pairing.together])
-        report.append(f"{' and '.join(options.pair)}: {pairing}")
-        extra["pair"] = _pairing_json(pairing)
+        causes += ["shakes"] if pairing.shake else []
+        report.append(textwrap.fill(f"{' and '.join(options.pair)}: {pairing}", 100))
+        record["pair"] = _pairing_json(pairing)
+    if options.pair and not options.signals:
+        saved = files.save_picture(pairing.plot, options.png)
+    else:
+        saved = files.save_picture(lambda: sd.plot.jitter(drawn), options.png)
 
-    worst_first = sorted(found, key=lambda name: found[name].cause in _STATUS)[:_MOST_DRAWN]
-    drawn = {name: diagnosis for name, diagnosis in found.items() if name in worst_first}
-    saved = files.save_picture(lambda: sd.plot.jitter(drawn), options.png)
     if options.json:
-        records = {name: _diagnosis_json(diagnosis) for name, diagnosis in found.items()}
-        print(json.dumps({"signals": records, **extra, "png": str(options.png.absolute())}))
+        print(json.dumps(record | {"png": str(options.png.absolute())}))
     else:
         if len(drawn) < len(found):
             saved = saved.replace("picture", f"picture of {len(drawn)} signals", 1)

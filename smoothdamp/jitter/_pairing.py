@@ -1,17 +1,60 @@
 """Whether two signals, such as a vehicle and its camera, move together."""
 
 import dataclasses
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._analysis.fit import Fit, fit
+from .._analysis.fit_log import checked_pair, last_digit, lengths
+from .._analysis.gap import jumps, lag_of, path_at, running_median
+from .._base.structs import Doubles
+from .._smoothers.built_in import Spring
+from .._smoothers.follow import follow
 from ._diagnosis import Diagnosis, diagnose
-from ._motion import Floats, checked, frames_of, length
-from ._survey import UNSTEADY, survey
 from ._wording import counted, milliseconds
 
+if TYPE_CHECKING:
+    from ..plot import Drawing
+
 _LONG = 1.25  # times the usual frame
-_SAMPLE = 4096
+_APART = 0.1  # of a long frame, by which one advanced more than the other
+_VISIBLE = 0.25  # of the distance that they cover in a usual frame
+_LEAST_JUMPS = 3  # outside long frames; one or two may be the game's doing, such as a cut
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Shake:
+    """Where the gap between the two, which is what the player sees, jumps within a frame.
+
+    Attributes
+    ----------
+    frames : ndarray of int
+        The samples that end a frame with a visible jump for which the follower is to blame.
+    jumps : ndarray
+        For each sample, how far the gap jumped beyond its trend, whoever is to blame.
+    exact_gap, exact_jumps : ndarray or None
+        Leader less follower, and its jumps, had `exact` followed on the same frames; None unless a
+        smoother fits. For a `Spring`, which is exact already, they are its own.
+    """
+
+    frames: NDArray[np.intp]
+    jumps: Doubles
+    exact_gap: Doubles | None
+    exact_jumps: Doubles | None
+
+    @property
+    def peak(self) -> float:
+        """The largest jump in `frames`, or 0."""
+        return float(self.jumps[self.frames].max(initial=0))
+
+    @property
+    def exact_peak(self) -> float | None:
+        """The largest that `exact` gives in those frames."""
+        if self.exact_jumps is None:
+            return None
+        return float(self.exact_jumps[self.frames].max(initial=0))
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +73,10 @@ class Pairing:
         How far the leader goes in that time, at its mean speed.
     leader, follower : Diagnosis
         Of each signal alone.
+    fit : Fit
+        The smoother by which the follower follows, if any fits.
+    shake : Shake or None
+        Where the gap jumps on screen; None if it never does so visibly.
     """
 
     together: bool | None
@@ -38,29 +85,65 @@ class Pairing:
     distance: float
     leader: Diagnosis
     follower: Diagnosis
+    fit: Fit | None = None  # None only in one that an older release stored
+    shake: Shake | None = None
 
     def __repr__(self) -> str:
-        if self.together is None:
-            crossing = "inconclusive: No long frame, with both moving, shows if they keep together."
-        elif self.together:
-            crossing = "together: They cross every long frame together."
-        else:
+        sentences = [self._shake_words(self.shake)] if self.shake else []
+        if self.together is False:
             apart = np.abs(self.follower.time_error - self.leader.time_error)[self.frames]
-            crossing = (
-                f"apart: They part in {counted(len(self.frames), 'long frame')}, at worst by "
+            sentences.append(
+                f"{'' if self.shake else 'apart: '}They part in "
+                f"{counted(len(self.frames), 'long frame')}, at worst by "
                 f"{milliseconds(apart.max())} at t = "
                 f"{self.leader.time[self.frames[apart.argmax()]]:.3f} s."
             )
-        if np.isnan(self.lag):
-            return crossing
+        elif not self.shake:
+            sentences.append(
+                "together: They cross every long frame together."
+                if self.together
+                else "inconclusive: No long frame, with both moving, shows if they keep together."
+            )
+        if not np.isnan(self.lag):
+            sentences.append(
+                f"The follower {'leads' if self.lag < 0 else 'trails'} by "
+                f"{milliseconds(abs(self.lag))}, or {abs(self.distance):.3g} units."
+            )
+        if self.fit and self.fit.smoother:
+            sentences.append(self.fit.finding)
+            if self.shake:
+                sentences.append(_advice(self.fit, self.shake))
+        return " ".join(sentences)
+
+    def _shake_words(self, shake: Shake) -> str:
+        worst = shake.frames[shake.jumps[shake.frames].argmax()]
         return (
-            f"{crossing} The follower {'leads' if self.lag < 0 else 'trails'} by "
-            f"{milliseconds(abs(self.lag))}, or {abs(self.distance):.3g} units."
+            f"shakes: The gap jumps on screen in {counted(len(shake.frames), 'frame')}, at worst "
+            f"by {shake.peak:.2g} units at t = {self.leader.time[worst]:.3f} s."
         )
+
+    def plot(self, *, ax: Any = None) -> "Drawing":
+        """Draw the gap on screen, its jumps and the frame times. `ax` is three Axes."""
+        from ..plot._fit import draw_pairing
+
+        return draw_pairing(self, ax)
+
+
+def _advice(found: Fit, shake: Shake) -> str:
+    late = "move the follower after its target"
+    if found.smooth_time == 0 or isinstance(found.smoother, Spring) or found.smoother == "exact":
+        if not found.delay:
+            return "The smoother is not the cause: look for what else moves the follower."
+        return f"The cause is the order of the updates: {late}."
+    cause = "The smoother and the delay are" if found.delay else "The smoother is"
+    return (
+        f"{cause} the cause: on the same frames, exact would jump by {shake.exact_peak:.2g} units. "
+        f"Switch to exact (smoothdamp export csharp){f', and {late}' if found.delay else ''}."
+    )
 
 
 def compare(time: ArrayLike, leader: ArrayLike, follower: ArrayLike) -> Pairing:
-    """Check that two signals cross long frames together, and measure how far one trails.
+    """Check that a follower keeps with its leader on screen, and measure how far it trails.
 
     Parameters
     ----------
@@ -68,55 +151,80 @@ def compare(time: ArrayLike, leader: ArrayLike, follower: ArrayLike) -> Pairing:
         As for `diagnose`.
     leader, follower : array_like, both of shape (n,) or (n, components)
         A constant offset between them is not counted as lag, unless the leader's velocity never
-        changes: the two are then the same thing.
+        changes and no smoother fits: the two are then the same thing.
 
     Returns
     -------
     Pairing
     """
-    times, ahead = checked(time, leader, "leader")
-    _, behind = checked(time, follower, "follower")
-    if ahead.shape != behind.shape:
-        raise ValueError(
-            f"leader and follower must have as many components, not {len(ahead)} and {len(behind)}"
-        )
+    times, ahead, behind = checked_pair(time, leader=leader, follower=follower)
     first, second = diagnose(times, leader), diagnose(times, follower)
-    (one, kept), (other, _) = frames_of(times, ahead), frames_of(times, behind)
+    found = fit(times, leader, follower)
 
-    long = one.dt > _LONG * one.usual_dt
-    parted = long & (np.abs(first.time_error - second.time_error)[kept[1:]] > UNSTEADY * one.dt)
-    shown = [
-        survey(motion).revealing | (found.time_error[kept[1:]] != 0)
-        for motion, found in ((one, first), (other, second))
+    kept = np.flatnonzero(np.diff(times, append=np.inf) > 0)  # of those that share a time, the last
+    dt = np.diff(times[kept])
+    long = dt > _LONG * np.median(dt)
+    errors = [
+        0 * d.time_error if d.cause == "noisy_clock" else d.time_error for d in (first, second)
     ]
-    together = False if parted.any() else True if (long & shown[0] & shown[1]).any() else None
+    parted = long & (np.abs(errors[0] - errors[1])[kept[1:]] > _APART * dt)
+    moves = [lengths(np.diff(values[:, kept])) for values in (ahead, behind)]
+    could_tell = (long & (moves[0] > 0) & (moves[1] > 0)).any()
+    could_tell &= "inconclusive" not in (first.cause, second.cause)
+    together = False if parted.any() else True if could_tell else None
 
-    both_move = one.distance.any() and other.distance.any()
-    lag = _lag(one.time, one.values, other.values) if both_move else np.nan
-    distance = lag * float(one.distance.sum() / one.dt.sum())
-    return Pairing(together, kept[1:][parted], lag, distance, first, second)
+    lag = np.nan
+    if moves[0].any() and moves[1].any():
+        offset = np.reshape(found.offset, (-1, 1)) if found.smooth_time > 0 else 0.0
+        lag = lag_of(times[kept], ahead[:, kept], behind[:, kept], offset)
+    distance = lag * float(moves[0].sum() / dt.sum())
+    shake = _shake(found, ahead, behind, lag)
+    return Pairing(together, kept[1:][parted], lag, distance, first, second, found, shake)
 
 
-def _lag(time: Floats, leader: Floats, follower: Floats) -> float:
-    """The delay that lays the leader's path on the follower's, by Gauss-Newton steps from 0."""
-    stride = len(time) // _SAMPLE + 1
-    moments, follower = time[::stride], follower[:, ::stride]
-    reach = min(4 * float(np.median(np.diff(time))), float(np.ptp(time)) / 8)
+def _shake(found: Fit, leader: Doubles, follower: Doubles, lag: float) -> Shake | None:
+    """A jump is the follower's fault only if a flawless follower would not have shown it too."""
+    rows = np.union1d(0, np.flatnonzero(found.dt))
+    if len(rows) < 2 or np.isnan(lag):
+        return None
+    dt, ahead, behind = found.dt[rows[1:]], leader[:, rows], follower[:, rows]
+    if found.smoother:
+        flawless = _exact_follower(found, dt, ahead, behind)
+    else:
+        time = np.r_[0, np.cumsum(dt)]
+        flawless = path_at(time - lag, time, ahead)
+    seen, unavoidable = jumps(ahead - behind, dt), jumps(ahead - flawless, dt)
 
-    def path(at: Floats) -> Floats:
-        return np.array([np.interp(at, time, row) for row in leader])
+    usual_dt = np.median(dt)
+    speed = running_median(np.array([lengths(np.diff(values)) / dt for values in (ahead, behind)]))
+    rounding = 2 * np.sqrt(len(ahead)) * max(last_digit(ahead), last_digit(behind))
+    visible = seen > max(_VISIBLE * usual_dt * np.percentile(speed, 95), rounding)
+    faulty = visible & (seen > 2 * unavoidable)
+    if faulty.sum() < _LEAST_JUMPS:
+        faulty &= dt > _LONG * usual_dt
+    if not faulty.any():
+        return None
 
-    lag = 0.0
-    for _ in range(20):
-        inside = (moments - lag - reach >= time[0]) & (moments - lag + reach <= time[-1])
-        at = moments[inside] - lag
-        if at.size < 2:
-            break
-        velocity = (path(at + reach) - path(at - reach)) / (2 * reach)
-        gap = path(at) - follower[:, inside]
-        change = velocity - velocity.mean(axis=1, keepdims=True)
-        probe = change if length(change).mean() > 0.15 * length(velocity).mean() else velocity
-        if not probe.any():
-            break
-        lag += float(np.sum(gap * probe) / np.sum(probe * probe))
-    return round(lag, 9)
+    def per_sample(values: Doubles) -> Doubles:
+        return np.bincount(rows[1:], values, len(found.time)).astype(np.float64)
+
+    if not found.smoother:
+        return Shake(rows[1:][faulty], per_sample(seen), None, None)
+    held = np.searchsorted(rows, np.arange(len(found.time)), side="right") - 1
+    exact_gap = (ahead - flawless)[:, held].T.reshape(found.target.shape)
+    return Shake(rows[1:][faulty], per_sample(seen), exact_gap, per_sample(unavoidable))
+
+
+def _exact_follower(found: Fit, dt: Doubles, leader: Doubles, follower: Doubles) -> Doubles:
+    """It starts as the logged follower does, and has its smooth time and offset, but no delay."""
+    offset = np.reshape(found.offset, (-1, 1))
+    played = follow(
+        leader,
+        found.smooth_time,
+        dt=np.r_[0, dt],
+        smoother=found.smoother if isinstance(found.smoother, Spring) else "exact",
+        precision="float64",
+        position=(follower - offset)[:, 0],
+        velocity=(follower[:, 1] - follower[:, 0]) / dt[0],
+    )
+    return np.asarray(played.position + offset)

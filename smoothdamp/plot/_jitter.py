@@ -1,4 +1,4 @@
-"""A logged signal, where it is out of step, and its frame times."""
+"""A logged signal's speed in each frame, where it is out of step, and its frame times."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,17 +8,24 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from .._base import checks
+from .._base.structs import Doubles
 from ..jitter import Diagnosis
-from ._canvas import Drawing, finish, legend_beside, panels
-from ._style import series_style
+from ._canvas import Drawing, finish, headline, panels, wrapped
+from ._style import GREY, RED, series_style
 from ._thinning import outline, sparse
 
-_SUSPECT = "#e03131"
-_COMPONENT_STYLES = (0, 2, 3, 4, 6, 7)  # none that could be taken for the suspects' red
+# Causes that accuse nothing, and what a title says of each.
+_NO_FAULT = {
+    "smooth": "keeps time",
+    "inconclusive": "shows no jitter, but this log could hide it",
+    "noisy_clock": "keeps time but for a small wobble, which may be the logged clock's",
+}
 
 
 def jitter(diagnosis: Diagnosis | Mapping[str, Diagnosis], *, ax: Any = None) -> Drawing:
-    """Draw a signal against true time, with its time error and the frame times beneath.
+    """Draw a signal's speed in each frame, with its time error and the frame times beneath.
+
+    Jitter is too small to see in the signal itself, which is drawn small at the side.
 
     Parameters
     ----------
@@ -31,73 +38,120 @@ def jitter(diagnosis: Diagnosis | Mapping[str, Diagnosis], *, ax: Any = None) ->
     -------
     Drawing
     """
-    named = dict(diagnosis) if isinstance(diagnosis, Mapping) else {"value": diagnosis}
-    if not named or not all(isinstance(found, Diagnosis) for found in named.values()):
+    given = dict(diagnosis) if isinstance(diagnosis, Mapping) else {"value": diagnosis}
+    if not given or not all(isinstance(found, Diagnosis) for found in given.values()):
         raise TypeError(
             f"diagnosis must be a Diagnosis or a dict of them, not {checks.show(diagnosis)}"
         )
+    named = {str(name): found for name, found in given.items()}
     time = next(iter(named.values())).time
     if not all(np.array_equal(found.time, time) for found in named.values()):
         raise ValueError("the diagnoses must share their times: draw each log by itself")
-    heights = [2.2, 1.1] * len(named) + [1.1]
-    axes = panels(ax, len(heights), 1, (9, sum(heights) + 1.4), sharex=True, height_ratios=heights)
+    heights = [1.7, 0.9] * len(named) + [0.9]
+    size = (10, sum(heights) + 0.6 * len(named) + 1.2)
+    axes = panels(ax, len(heights), 1, size, sharex=True, height_ratios=heights)
 
     artists: dict[str, Artist] = {}
     for index, (name, found) in enumerate(named.items()):
-        artists |= _signal(axes[2 * index], str(name), found)
-        below = axes[2 * index + 1]
-        (artists[f"{name} time error"],) = below.plot(
-            *outline(time, 1000 * found.time_error),
-            color=_SUSPECT if found.frames.size else "grey",
-            linewidth=1,
-            drawstyle="steps-pre",
-        )
-        if not found.frames.size:
-            below.set_ylim(-1, 1)
-        finish(below, "", "time error (ms)")
+        above, below = axes[2 * index : 2 * index + 2]
+        artists |= _speed(above, name, found) | _time_error(below, name, found)
+        artists |= _values(above.inset_axes((1.08, 0, 0.2, 1)), name, found)
+        title = wrapped(f"{name}: {found.cause}. {found.finding}", 115)
+        above.set_title(title, loc="left", size="small", parse_math=False)
+    artists["frame time"] = frame_time_panel(axes[-1], time)
+    drawing = Drawing(axes, artists)
+    headline(drawing, _finding(named), own_figure=ax is None, loc="left")
+    return drawing
+
+
+def frame_time_panel(ax: Axes, time: Doubles) -> Artist:
     dt = 1000 * np.diff(time)
-    (artists["frame time"],) = axes[-1].plot(
-        *outline(time, np.append(dt[0], dt)), color="grey", linewidth=1, drawstyle="steps-pre"
+    (line,) = ax.plot(
+        *outline(time, np.append(dt[:1], dt)), color=GREY, linewidth=0.8, drawstyle="steps-pre"
     )
-    axes[-1].set_ylim(0, 1.1 * dt.max())
-    finish(axes[-1], "time (s)", "frame time (ms)")
-    return Drawing(axes, artists)
+    ax.set_ylim(bottom=0)
+    finish(ax, "time (s)", "frame\ntime (ms)")
+    return line
 
 
-def _signal(ax: Axes, name: str, found: Diagnosis) -> dict[str, Artist]:
+def dot_size(count: int) -> float:
+    """Dots, unlike a line, do not fill a panel when the values zigzag."""
+    return float(np.interp(count, [50, 600], [7, 3]))
+
+
+def _finding(named: dict[str, Diagnosis]) -> str:
+    faults = {name: found.cause for name, found in named.items() if found.cause not in _NO_FAULT}
+    if faults:
+        listed = ", ".join(f"{name} ({cause})" for name, cause in faults.items())
+        return f"Out of step with the clock: {listed}"
+    return "; ".join(f"{name} {_NO_FAULT[found.cause]}" for name, found in named.items())
+
+
+def _speed(ax: Axes, name: str, found: Diagnosis) -> dict[str, Artist]:
+    dt = np.diff(found.time, prepend=found.time[0])
+    rows = np.atleast_2d(found.values.T)
+    distance = np.linalg.norm(np.diff(rows, prepend=rows[:, :1]), axis=0)
+    speed = np.divide(distance, dt, out=np.full_like(dt, np.nan), where=dt > 0)
+    size = dot_size(len(speed))
+    artists: dict[str, Artist] = {}
+    (artists[f"{name} speed"],) = ax.plot(
+        *outline(found.time, speed), ".", color=GREY, markersize=size
+    )
+    if found.frames.size:
+        marked = sparse(found.frames, len(found.time))
+        # A dot's size tells its error, so the worst stand out where most frames are wrong.
+        error = np.abs(found.time_error[marked]) / np.abs(found.time_error).max()
+        artists[f"{name} out of step"] = ax.scatter(
+            found.time[marked],
+            speed[marked],
+            s=size**2 / 3 + error * np.interp(error.sum(), [10, 100], [50, 5]),
+            color=GREY if found.cause in _NO_FAULT else RED,
+            linewidths=0,
+            zorder=3,
+        )
+    top = np.nanmax(speed) or 1
+    ax.set_ylim(-0.06 * top, 1.12 * top)
+    finish(ax, "", "speed in each\nframe (units/s)")
+    return artists
+
+
+def _time_error(ax: Axes, name: str, found: Diagnosis) -> dict[str, Artist]:
+    time, error = outline(found.time, 1000 * found.time_error)
+    ax.axhline(0, color=GREY, linewidth=0.8)
+    (dots,) = ax.plot(
+        time,
+        error,
+        ".",
+        color=GREY if found.cause in _NO_FAULT else RED,
+        markersize=dot_size(found.frames.size),
+        markevery=(error != 0).tolist(),
+    )
+    ax.margins(y=0.15)
+    if not found.frames.size:
+        ax.set_ylim(-1, 1)
+    finish(ax, "", "time\nerror (ms)")
+    return {f"{name} time error": dots}
+
+
+def _values(ax: Axes, name: str, found: Diagnosis) -> dict[str, Artist]:
     rows = np.atleast_2d(found.values.T)
     # World coordinates far from each other would flatten every component's curve.
     shifted = np.ptp(rows) > 3 * np.ptp(rows, axis=1).max()
     if shifted:
         rows = rows - rows[:, :1]
-    labels = [name] if len(rows) == 1 else [*"xyzw", *map(str, range(4, len(rows)))][: len(rows)]
     artists: dict[str, Artist] = {}
-    for index, (label, row) in enumerate(zip(labels, rows, strict=True)):
-        colour = series_style(_COMPONENT_STYLES[index % len(_COMPONENT_STYLES)])["color"]
-        key = name if len(rows) == 1 else f"{name} {label}"
-        (artists[key],) = ax.plot(
-            *outline(found.time, row),
-            ".-",
-            color=colour,
-            linewidth=0.7,
-            markersize=np.interp(len(row), [50, 600], [7, 2.5]),
-            label=label if len(rows) > 1 else "logged",
+    for index, row in enumerate(rows):
+        label = component_name(index)
+        (artists[name if len(rows) == 1 else f"{name} {label}"],) = ax.plot(
+            *outline(found.time, row), **series_style(index), label=label
         )
-    if found.frames.size:
-        marked = sparse(found.frames, len(found.time))
-        moving = rows[np.ptp(rows, axis=1) > 0]
-        # A ring's size tells its error, so the worst stand out where most frames are wrong.
-        size = np.abs(found.time_error[marked]) / np.abs(found.time_error).max()
-        artists[f"{name} out of step"] = ax.scatter(
-            np.tile(found.time[marked], len(moving)),
-            moving[:, marked].ravel(),
-            s=np.tile(120 * size, len(moving)) * np.interp(size.sum(), [10, 200], [1, 0.25]),
-            facecolors="none",
-            edgecolors=_SUSPECT,
-            linewidths=0.9,
-            label="out of step",
-        )
-    ax.set_title(f"{name}: {found.cause}", loc="left", parse_math=False)
-    finish(ax, "", "change from the start (units)" if shifted else "value (units)")
-    legend_beside(ax)
+    if 1 < len(rows) <= 4:
+        ax.legend(frameon=False, fontsize="x-small", loc="upper left")
+    ax.tick_params(labelsize="x-small")
+    finish(ax, "", "")
+    ax.set_ylabel("change (units)" if shifted else "value (units)", size="x-small")
     return artists
+
+
+def component_name(index: int) -> str:
+    return "xyzw"[index] if index < 4 else str(index)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import smoothdamp as sd
 from smoothdamp.jitter import compare
 from tests.jitter import logs
 
@@ -35,3 +36,72 @@ def test_without_a_long_frame_it_cannot_tell():
 def test_a_vector_and_a_number_are_refused(time):
     with pytest.raises(ValueError, match="as many components"):
         compare(time, np.c_[time, time], time)
+
+
+@pytest.mark.parametrize("lag", [0.5, 0.3, -0.45, 0.8])
+def test_the_lag_of_a_motion_that_repeats_is_the_one_that_needs_no_offset(lag, time):
+    def path(t):
+        return 2 * t + np.sin(3 * np.pi * t)
+
+    assert compare(time, path(time), path(time - lag)).lag == pytest.approx(lag, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    "path", [lambda t: np.sin(7 * t) + np.sin(11.3 * t), lambda t: np.exp(-50 * (t - 1) ** 2)]
+)
+def test_a_lag_of_more_than_one_swing_is_found_despite_an_offset(path, time):
+    assert compare(time, path(time), path(time - 0.7) + 5).lag == pytest.approx(0.7, abs=0.005)
+
+
+def test_a_start_from_rest_does_not_add_whole_swings_to_the_lag():
+    time, leader = np.arange(1, 400) / 60, np.sin(np.arange(1, 400) / 10)
+    follower = sd.follow(leader, 0.05, dt=1 / 60, smoother="exact", position=0.7).position
+    assert compare(time, leader, follower).lag == pytest.approx(0.05, rel=0.1)
+
+
+HITCHES = sd.timing.Hitch(1 / 60, every=1, length=0.1).frames(6)
+
+
+def chase(smoother, path=lambda t: 20 * t, dt=HITCHES):
+    time = np.cumsum(dt)
+    return time, path(time), sd.follow(path(time), 0.2, dt=dt, smoother=smoother).position - 5
+
+
+@pytest.mark.parametrize("smoother", ["unity", "lerp", "exponential"])
+def test_a_smoother_that_shakes_in_hitches_is_named(smoother):
+    time, car, camera = chase(smoother)
+    pairing = compare(time, car, camera)
+    hitches = np.flatnonzero(HITCHES > 0.05)
+    assert set(hitches[:-1]) <= set(pairing.shake.frames)
+    assert pairing.shake.peak == pytest.approx(np.abs(np.diff(car - camera))[100:].max(), rel=0.1)
+    assert pairing.shake.exact_peak < 0.01
+    assert pairing.lag == pytest.approx(np.mean(car - camera - 5) / 20, rel=0.05)
+    for words in ("shakes: ", f"It is {smoother} ", "The smoother is the cause", "Switch to exact"):
+        assert words in repr(pairing)
+
+
+@pytest.mark.parametrize(
+    ("smoother", "path", "dt"),
+    [
+        ("exact", lambda t: 20 * t, HITCHES),
+        ("exact", lambda t: np.sin(9 * t), HITCHES),
+        (sd.Spring(0.3), lambda t: 5 * (t // 1.3), HITCHES),
+        ("unity", lambda t: 5 * (t // 1.3), np.full(300, 1 / 60)),
+        ("lerp", lambda t: 5 * (t // 1.3), np.full(300, 1 / 60)),
+        ("lerp", lambda t: np.abs(t % 2 - 1), np.full(300, 1 / 60)),
+    ],
+)
+def test_the_leaders_own_jumps_and_turns_are_no_shake(smoother, path, dt):
+    assert compare(*chase(smoother, path, dt)).shake is None
+
+
+def test_rounding_is_no_shake():
+    time, car, camera = chase("exact", lambda t: t)
+    assert compare(time, car.round(2), camera.round(2)).shake is None
+
+
+def test_a_shake_is_found_though_no_smoother_fits():
+    time = np.cumsum(HITCHES)
+    pairing = compare(time, 9 * time, 9 * np.cumsum(np.minimum(HITCHES, 0.04)))
+    assert (pairing.fit.smoother, pairing.shake.exact_peak) == (None, None)
+    assert pairing.shake.peak == pytest.approx(9 * 0.06)
