@@ -9,7 +9,8 @@ import numpy as np
 from .._base import checks
 from .._base.structs import Doubles
 from . import cells
-from .log import Log, find_log, usual_step
+from .log import Log, clock_pattern, find_log, usual_step
+from .log_table import find_timed
 from .table import Table, find_table, heads_numbers, split
 from .text import Lines, Text, listed
 
@@ -127,7 +128,9 @@ def read_column(text: Text, request: Request) -> Frames:
     named = [name for name in table.names if name] if table else []
     sample = table.sample() if table else []
     is_list = 2 * sum(len(row) == 1 and cells.is_number(row[0]) for row in sample) > len(sample)
-    is_found = table and table.has(asked) if asked else len(named) == 1 or is_list
+    timed = find_timed(text, clock_pattern(None))
+    is_alone = (len(named) == 1 or is_list) and not (timed and sum(map(bool, timed.names)) > 1)
+    is_found = table and table.has(asked) if asked else is_alone
     if not is_found and (log := find_log(text, asked)):
         return _steps_of(text, log, request)
     if table is None:
@@ -166,7 +169,9 @@ def _steps_of(text: Text, log: Log, request: Request) -> Frames:
             f"{log.clock} rises by about {usual_step(log.time):g} {unit} a row, so the rows are "
             "not frames. Give its unit= (--unit), or the column= (--column) with the frame times"
         )
-    return Frames("log", log.clock, unit, np.diff(log.time), None)
+    own = log.rows.frames >= 0
+    is_whole = np.diff(log.rows.frames[own]) == 1  # a skipped row is not a long frame
+    return Frames("log", log.clock, unit, np.diff(log.time[own])[is_whole], None)
 
 
 def _single_column(text: Text) -> Table | None:

@@ -147,7 +147,7 @@ def read_labelled(text: Text, clock: re.Pattern[str]) -> Readings | None:
         "s" if cells.is_stamp(first) else unit
         for first, unit in zip(printed[0], shape.units, strict=True)
     ]
-    return Readings(list(shape.names), units, columns, rows + 1, varying)
+    return Readings(list(shape.names), units, columns, rows + 1, varying, np.arange(len(rows)))
 
 
 def _is_cut(earlier: list[str], last: str, last_values: list[str] | None) -> bool:

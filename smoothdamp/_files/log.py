@@ -10,7 +10,7 @@ from .._base import checks
 from .._base.structs import Doubles
 from . import cells
 from .labelled import common_labels, read_labelled
-from .log_table import clock_index, find_headless, is_timed, read_table
+from .log_table import clock_index, find_headless, find_timed, is_timed, read_table
 from .signals import Readings, by_object
 from .table import find_table, heads_numbers
 from .text import Text, listed
@@ -99,29 +99,26 @@ def usual_step(time: Doubles) -> float:
     return float(np.median(steps[steps > 0])) if steps.any() else 0.0
 
 
-def _clock(time: str | None) -> re.Pattern[str]:
+def clock_pattern(time: str | None) -> re.Pattern[str]:
     wanted = _TIME if time is None else re.escape(time.strip())
     return re.compile(rf"(?<![\w.])(?:{wanted})(?!\w)", re.IGNORECASE)
 
 
 def _find_rows(text: Text, time: str | None) -> tuple[Readings, int] | None:
     """The rows in the first form that fits, and which of their columns is the clock."""
-    clock = _clock(time)
-    if table := find_table(text, lambda table: is_timed(table, clock)):
+    clock = clock_pattern(time)
+    if table := find_timed(text, clock):
         rows = read_table(table, clock_index(table.names, clock))
     elif labelled := read_labelled(text, clock):
         rows = labelled
     elif table := find_table(text, lambda t: heads_numbers(t) and is_timed(t, clock), " "):
         rows = read_table(table, clock_index(table.names, clock))
     elif (table := find_headless(text)) and table.has(name := time or table.names[0]):
-        first = read_table(table, table.index(name) or 0)
-        clock = _clock(name)
-        values = first.columns[clock_index(first.names, clock)]
-        steps = np.diff(values[np.isfinite(values)])
-        counts_rows = (steps == 1).all()
-        if time is None and (counts_rows or 3 * (steps > 0).sum() < 2 * len(steps)):
+        clock = clock_pattern(name)
+        rows = read_table(table, clock_index(table.names, clock))
+        steps = np.diff(rows.columns[0][np.isfinite(rows.columns[0])])
+        if time is None and ((steps == 1).all() or 3 * (steps > 0).sum() < 2 * len(steps)):
             return None
-        rows = first
     else:
         return None
     return rows, clock_index(rows.names, clock)
@@ -157,7 +154,7 @@ def _no_time(text: Text, time: str | None) -> ValueError:
             headless.line + 1,
         )
     table = find_table(text, lambda t: heads_numbers(t) or (t.line < 3 and not t.sample(1)))
-    if table and (named := list(filter(_clock(time).fullmatch, table.names))):
+    if table and (named := list(filter(clock_pattern(time).fullmatch, table.names))):
         return text.error(f"there are no plain numbers below {named[0]}", table.line)
     labels = common_labels(text)
     table = table or (None if labels else find_table(text, heads_numbers, " "))

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import cells
 from .signals import Readings
-from .table import HEADER_WITHIN, Table, split
+from .table import HEADER_WITHIN, Table, find_table, split, trimmed
 from .text import Text, listed
 
 
@@ -27,16 +27,30 @@ def is_timed(table: Table, clock: re.Pattern[str]) -> bool:
     return named and bool(_timed_rows(table, clock_index(table.names, clock), 20))
 
 
+def find_timed(text: Text, clock: re.Pattern[str]) -> Table | None:
+    return find_table(text, lambda table: is_timed(table, clock))
+
+
+def _is_value(cell: str, separator: str) -> bool:
+    is_number = cells.is_number(cell) and separator != " "  # not the "1," of "1, 2"
+    return is_number or cells.is_missing(cell) or cells.VALUE.fullmatch(cell) is not None
+
+
 def find_headless(text: Text) -> Table | None:
     """The rows from the first line of nothing but values, unless there are names above it."""
     above, start = "", 0
     for number, (line, after) in enumerate(itertools.islice(text.lines(), HEADER_WITHIN)):
         for separator in "\t; ,":
-            row = split(line, separator)
-            if len(row) < 2 or not all(map(cells.VALUE.fullmatch, row)):
+            row = trimmed(split(line, separator))
+            is_row = len(row) > 1 and not cells.is_missing(row[0])
+            if not is_row or not all(_is_value(cell, separator) for cell in row):
                 continue
-            is_banner = "://" in above  # Godot's and pygame's end in an address
-            if not is_banner and len(split(above, separator)) == len(row):
+            names = trimmed(split(above, separator))
+            if len(names) == len(row) and cells.VALUE.fullmatch(names[0]):
+                text.skipped([number], "with text in place of a number")
+            elif (
+                len(names) == len(row) and "://" not in above
+            ):  # as in Godot's and pygame's banners
                 return None
             names = [f"column_{i + 1}" for i in range(len(row))]
             return Table(text, names, separator, number, start)
@@ -94,6 +108,7 @@ def read_table(table: Table, time: int) -> Readings:
         [column.values for _, _, column in found],
         rows.lines,
         rows.words[len(vectors) :],
+        np.arange(len(rows.lines)),
     ).only(~damaged)
 
 

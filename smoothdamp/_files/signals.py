@@ -30,12 +30,13 @@ class Readings(NamedTuple):
     columns: list[Doubles]
     lines: Lines
     words: list[NDArray[Any]]  # columns of text, of which one may name objects
+    frames: NDArray[np.intp]  # counts on over a skipped row; -1 where only later objects print
 
     def only(self, kept: NDArray[np.bool_]) -> "Readings":
         if kept.all():
             return self
         columns, words = [c[kept] for c in self.columns], [w[kept] for w in self.words]
-        return Readings(self.names, self.units, columns, self.lines[kept], words)
+        return Readings(self.names, self.units, columns, self.lines[kept], words, self.frames[kept])
 
 
 def by_object(text: Text, time: Doubles, rows: Readings) -> tuple[Doubles, Readings]:
@@ -58,7 +59,9 @@ def by_object(text: Text, time: Doubles, rows: Readings) -> tuple[Doubles, Readi
         spread = np.full((len(objects), len(kept), len(times)), np.nan)
         spread[owner, :, row] = np.column_stack([rows.columns[i] for i in kept])
         names = [f"{label}_{rows.names[i]}" for label in labels for i in kept]
-        return times, rows._replace(names=names, columns=list(spread.reshape(len(names), -1)))
+        is_first = np.isin(times, time[owner == 0])
+        columns, frames = list(spread.reshape(len(names), -1)), is_first.cumsum() * is_first - 1
+        return times, rows._replace(names=names, columns=columns, frames=frames)
     if shares_times and any((np.abs(np.diff(c)[repeats]) > 0).mean() > 0.5 for c in rows.columns):
         text.warn(
             f"{repeats.sum():,} rows have the time of the row before, but other values. If several "

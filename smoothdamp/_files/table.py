@@ -46,7 +46,7 @@ def split(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in row] or [""]
 
 
-def _trimmed(row: list[str]) -> list[str]:
+def trimmed(row: list[str]) -> list[str]:
     while row and not row[-1]:
         row.pop()
     return row
@@ -54,8 +54,8 @@ def _trimmed(row: list[str]) -> list[str]:
 
 def _printed(column: "pd.Series[Any]") -> NDArray[Any]:
     codes, distinct = column.factorize()  # what is missing has the code -1
-    trimmed = [str(cell).strip() for cell in distinct.tolist()]
-    return np.array([*trimmed, ""], object).take(codes)
+    bare = [str(cell).strip() for cell in distinct.tolist()]
+    return np.array([*bare, ""], object).take(codes)
 
 
 class _LineByLine(io.StringIO):
@@ -77,7 +77,7 @@ class Table:
 
     def __init__(self, text: Text, names: list[str], separator: str, line: int, start: int) -> None:
         self.text, self.separator, self.line, self.start = text, separator, line, start
-        self.names = _trimmed(names) or [""]
+        self.names = trimmed(names) or [""]
         self.end = len(text.data)
         self.rows_grow = False  # past the header, as a profiler meets new counters
         self._keys = [name.casefold() for name in self.names]
@@ -92,7 +92,7 @@ class Table:
 
     def _cells(self, line: str) -> list[str]:
         """No cells for an empty row, or for the header again."""
-        row = _trimmed(split(line, self.separator))
+        row = trimmed(split(line, self.separator))
         return [] if row == self.names else row
 
     def sample(self, count: int = _SAMPLE) -> list[list[str]]:

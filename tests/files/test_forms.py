@@ -212,3 +212,23 @@ def test_a_stray_quote_stays_in_its_line(read):
 def test_short_rows_are_read_at_any_length_of_file(read):
     for rows in range(100, 130):
         assert read("t,x,y,z\n" + "1.5,2.5\n\n" * rows)[0]["x"] == [2.5] * rows
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "t,x\n0,1\n0.125,1\nNA,1\n0.375,1\n0.5,1\n",
+        "t,x\n0,1\n0.125,1\n0.25,#DIV/0!\n0.375,1\n0.5,1\n",
+        "t,x\n,mm\n0,16\n0.125,17\n0.25,18\n",
+        "".join(f"t={i / 8} is=A x=1\nt={i / 8 + 0.001} is=B x=2\n" for i in range(9)),
+    ],
+)
+def test_no_skipped_row_or_second_object_makes_a_false_frame(saved, content):
+    assert set(heard(sd.read_frame_times, saved(content))[0].dt) == {0.125}
+
+
+@pytest.mark.parametrize("above", ["", "Run 2,,\n", "0.25,#DIV/0!,1\n"])
+def test_a_table_with_no_header_may_be_padded_and_have_gaps(read, above):
+    log, said = read(above + "0.5,,1,\n0.75,2,3,\n")
+    assert (log["time"], log["column_3"]) == ([0.5, 0.75], [1, 3])
+    assert ("line 1: skipped 1 row" in said) == ("DIV" in above)
