@@ -35,6 +35,15 @@ def follower_dtype(space: Space) -> np.dtype[np.void]:
     return np.dtype([*numbers, ("offset", np.int64), *start])
 
 
+@functools.cache
+def user_step_dtype(space: Space) -> np.dtype[np.void]:
+    """For `np.frombuffer` on what `Scenario.batch_step` is given."""
+    counts = [(name, np.int64) for name in ("run", "frame", "continues", "has_velocity")]
+    numbers = [(name, np.float64) for name in ("smooth_time", "max_speed", "dt")]
+    names = ("position", "velocity", "target", "previous_target")
+    return np.dtype([*counts, *numbers, *((name, np.float64, space.shape) for name in names)])
+
+
 NO_SERIES: Doubles = np.empty(0)
 
 

@@ -108,7 +108,7 @@ def run(options: argparse.Namespace) -> int:
         checks.number("--pixels-per-unit", scale, checks.POSITIVE)
     settings = _settings(options)
 
-    result = sd.sensitivity(smoothers.read(words, options), **settings)
+    result = sd.sensitivity(smoothers.read(words, options, print_notes=False), **settings)
     findings, units = result._findings, result._study.units.in_pixels(scale)
     files.write_bytes(render_page(findings, units), options.html)
     saved = [f"Saved the page to {options.html.absolute()}"]

@@ -5,6 +5,7 @@ import ast
 import collections
 import itertools
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     described = "a field or parameter, as in offset=0,2,-10; repeat a name to compare values"
     add("--set", type=_assignment, action="append", metavar="NAME=VALUE", help=described)
     add("--target-field", metavar="NAME", help="the script's field for the followed object")
+    described = "along which a script's target moves (default: x; in a report, one that it smooths)"
+    add("--axis", choices=["x", "y", "z", "turn"], help=described)
 
 
 def _assignment(text: str) -> tuple[str, Any]:
@@ -56,7 +59,9 @@ def files_read(words: Iterable[str]) -> list[Path]:
     return [source[0] for word in _split(words) if (source := split_source(word))]
 
 
-def read(words: Iterable[str], options: argparse.Namespace) -> list[AnySmoother]:
+def read(
+    words: Iterable[str], options: argparse.Namespace, print_notes: bool = True
+) -> list[AnySmoother]:
     """A smoother for each word; for a file, one for each combination of the values of --set."""
     words = _split(words)
     if not any(map(split_source, words)) and (
@@ -78,7 +83,31 @@ def read(words: Iterable[str], options: argparse.Namespace) -> list[AnySmoother]
         else:
             found.append((word, _value(word) if "(" in word else word))
     _tell_namesakes_apart(found)
-    return [smoother for _, smoother in found]
+    chosen = [smoother for _, smoother in found]
+    _refuse_ignored(chosen, options)
+    if options.axis:
+        chosen = [each.along(options.axis) if isinstance(each, Loaded) else each for each in chosen]
+    if print_notes:
+        _print_notes(chosen)
+    return chosen
+
+
+def _refuse_ignored(chosen: list[AnySmoother], options: argparse.Namespace) -> None:
+    loaded = [smoother for smoother in chosen if isinstance(smoother, Loaded)]
+    if options.axis and not any(smoother.axis for smoother in loaded):
+        raise ValueError("--axis needs a MonoBehaviour, such as Follow.cs")
+    # A Python function could always leave its smooth time unused.
+    scripts = [s for s in loaded if s.file.suffix.lower() == ".cs" and not s.has_smooth_time]
+    if len(scripts) == len(chosen) and getattr(options, "smooth_time", None) is not None:
+        raise ValueError(
+            f"{scripts[0]} takes no --smooth-time: give its own field, with --set NAME=VALUE"
+        )
+
+
+def _print_notes(chosen: Iterable[AnySmoother]) -> None:
+    for smoother in chosen:
+        for note in smoother.notes if isinstance(smoother, Loaded) else ():
+            print(f"smoothdamp: note: {smoother}: {note}", file=sys.stderr)
 
 
 def read_one(words: Iterable[str], options: argparse.Namespace) -> AnySmoother:

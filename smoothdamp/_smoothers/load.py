@@ -59,7 +59,9 @@ def load_smoother(
     if not file.is_file():
         raise ValueError(f"{str(file)!r} is not a file")
     if file.suffix.lower() == ".cs":
-        raise ValueError("C# cannot be loaded yet")
+        from .csharp.load import load_script  # slow to import, and seldom needed
+
+        return load_script(file, name, dict(fields), target)
     if target is not None:
         raise ValueError(f"only a MonoBehaviour has a target field, and {file} is Python")
     return PythonFile(file, name, dict(fields))

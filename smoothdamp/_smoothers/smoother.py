@@ -23,6 +23,7 @@ class Smoother:
     has_momentum = True  # its velocity carries over from frame to frame
     calls_python = False  # so threads would gain nothing
     spaces: tuple[str, ...] = ("line", "angle")  # the kinds that it can smooth
+    axis: str | None = None  # what single numbers mean to a script: x, y, z or turn
     _scenario: Scenario  # names the step to the core, unless `scenario` is overridden
 
     def __init__(self, source: Any) -> None:
@@ -52,6 +53,10 @@ class Smoother:
     def ufunc(self, space: Space, precision: Precision) -> np.ufunc | None:
         """A ufunc for single steps, if the core has one."""
         return None
+
+    def along(self, axis: str | None) -> "Smoother":
+        """A script whose runs of single numbers use this axis; for None, one that it smooths."""
+        return self
 
     def check_executor(self) -> None:
         """Raises if it cannot be sent to another process."""

@@ -6,16 +6,8 @@ import numpy as np
 import pytest
 
 import smoothdamp as sd
-from smoothdamp._base.structs import Scenario
+from smoothdamp._base.structs import Scenario, user_step_dtype
 from smoothdamp._smoothers.smoother import Smoother
-
-
-def user_step_dtype(space):
-    """For `np.frombuffer` on what `Scenario.batch_step` is given."""
-    counts = [(name, np.int64) for name in ("run", "frame", "continues", "has_velocity")]
-    numbers = [(name, np.float64) for name in ("smooth_time", "max_speed", "dt")]
-    names = ("position", "velocity", "target", "previous_target")
-    return np.dtype([*counts, *numbers, *((name, np.float64, space.shape) for name in names)])
 
 
 class Batched(Smoother):

@@ -39,6 +39,12 @@ class Toolchain:
     precisions: tuple[str, ...]
     compiler: list[str]  # the command, which also tells one installation from another
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Toolchain) and self.compiler == other.compiler
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.compiler))
+
     def compile(self, sources: Sequence[Path], output: Path, options: Sequence[str] = ()) -> None:
         """Builds a program, or with the option -target:library a library. Raises CompileError."""
         flags = ["-nologo", "-optimize+", "-warn:0", "-unsafe", *self._flags(), *options]

@@ -1,0 +1,142 @@
+"""Compiles the stand-in and the user's file, and keeps each build under a hash of its sources."""
+
+import atexit
+import functools
+import hashlib
+import math
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import charset_normalizer
+
+from .toolchain import CompileError, Diagnostic, Toolchain
+
+_HERE = Path(__file__).parent
+STAND_IN = sorted((_HERE / "unity").glob("*.cs")) + sorted((_HERE / "host").glob("*.cs"))
+_ENCODINGS = ["utf_8", "utf_16", "latin_1"]  # the last takes any bytes that a comment may hold
+_HOST, _SCRIPT = "UnityEngine.exe", "Script.dll"
+
+# Each run gets its own values of the static fields, so none may be read-only.
+_READ_ONLY = re.compile(r"\b(?:static(\s+)readonly|readonly(\s+)static)\b")
+_GET_ONLY = re.compile(r"(\bstatic\b[^;{}()=]*\{\s*get\s*;)(?=\s*\})")
+_USING = re.compile(r"\busing\s+(?:static\s+)?(?:\w+\s*=\s*)?([\w.]+)\s*;")
+_UNKNOWN_NAME = ("CS0103", "CS0234", "CS0246", "CS0426")
+_UNKNOWN_MEMBER = ("CS0117", "CS1061")
+_QUOTED = re.compile(r"[`']([\w.<>,\[\]]+)'")
+
+
+class Source(NamedTuple):
+    file: str  # as the user named it
+    text: str
+
+
+def read_source(file: Path) -> Source:
+    found = charset_normalizer.from_bytes(
+        file.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf
+    )
+    return Source(str(file), str(found[0]))
+
+
+def build(source: Source, toolchain: Toolchain) -> tuple[Path, Path]:
+    """The host program, and the user's assembly for it to load."""
+    compiler = Path(toolchain.compiler[-1])
+    identity = f"{compiler} {compiler.stat().st_mtime} {_digest_of_ours()}"
+    host = _cached(identity, _HOST, lambda output: toolchain.compile(STAND_IN, output))
+    compile_script = functools.partial(_compile_script, source, toolchain, host)
+    return host, _cached(identity + source.text, _SCRIPT, compile_script)
+
+
+@functools.cache
+def _digest_of_ours() -> str:
+    files = [*STAND_IN, Path(__file__), _HERE / "toolchain.py"]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def _cache_folder() -> Path:
+    try:
+        home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+        folder = Path(home or Path.home() / ".cache").absolute() / "smoothdamp"
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, RuntimeError):  # no home folder, or one that is read-only
+        return _temporary_folder()
+    return folder if os.access(folder, os.W_OK) else _temporary_folder()
+
+
+@functools.cache
+def _temporary_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="smoothdamp-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def _cached(key: str, name: str, make: Callable[[Path], None]) -> Path:
+    """A build appears whole or not at all, so any number of processes can share the cache."""
+    folder = _cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:32]
+    if (folder / name).is_file():
+        return folder / name
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        draft = Path(scratch, "build")
+        draft.mkdir()
+        make(draft / name)
+        try:
+            draft.rename(folder)
+        except OSError:  # another process was first, or a cleaner has left part of the folder
+            if not (folder / name).is_file():
+                shutil.copytree(draft, folder, dirs_exist_ok=True)
+    return folder / name
+
+
+def _compile_script(source: Source, toolchain: Toolchain, host: Path, output: Path) -> None:
+    """Editors add `using` lines that nothing uses. Those that we lack are dropped."""
+    text = _GET_ONLY.sub(r"\1 set;", _READ_ONLY.sub(r"static\1\2", source.text))
+    lines, copy = re.split(r"\r\n|\r|\n", text), output.with_suffix(".cs")
+    options = ["-target:library", f'-r:"{host}"', "-define:UNITY_STANDALONE"]
+    while True:
+        copy.write_text("\n".join(lines), "utf-8-sig")
+        try:
+            return toolchain.compile([copy], output, options)
+        except CompileError as failure:
+            if not _drop_usings(lines, failure.errors):
+                raise ValueError(_explain(failure, source.file, toolchain)) from None
+
+
+def _drop_usings(lines: list[str], errors: list[Diagnostic]) -> bool:
+    """Says whether it found any. The lines keep their numbers."""
+    before = lines.copy()
+    for error in errors:
+        if error.code in _UNKNOWN_NAME and 0 < error.line <= len(lines):
+            for using in _USING.finditer(lines[error.line - 1]):
+                if _unknown_name(error) in using[1].split("."):
+                    lines[error.line - 1] = lines[error.line - 1].replace(using[0], "")
+    return lines != before
+
+
+def _unknown_name(error: Diagnostic) -> str:
+    return next(iter(_QUOTED.findall(error.message)), "")
+
+
+def _explain(failure: CompileError, file: str, toolchain: Toolchain) -> str:
+    if not failure.errors:
+        return f"the C# compiler failed on {file}: {str(failure)[:300]}"
+    errors = sorted(failure.errors, key=lambda error: error.line)
+    first = errors[0]
+    place = f"{file}:{first.line}" if first.line else file
+    if first.code in _UNKNOWN_NAME:
+        names = dict.fromkeys(_unknown_name(e) for e in errors if e.code in _UNKNOWN_NAME)
+        return (
+            f"{place}: the script needs {', '.join(list(names)[:5])}, which neither this file nor "
+            "the stand-in for UnityEngine defines"
+        )
+    if first.code in _UNKNOWN_MEMBER and len(named := _QUOTED.findall(first.message)) > 1:
+        owner, member = named[0].rpartition(".")[2], named[1]
+        ours = re.compile(rf"\b(class|struct|enum) {re.escape(owner)}\b")
+        if any(ours.search(path.read_text("utf-8")) for path in STAND_IN):
+            return f"{place}: the stand-in for UnityEngine has no {owner}.{member}"
+    hint = " (Mono's compiler stops at C# 7; the .NET SDK knows later versions)"
+    is_syntax = toolchain.name == "mono" and first.code.startswith("CS1")
+    return f"{place}: error {first.code}: {first.message}{hint if is_syntax else ''}"

@@ -1,0 +1,167 @@
+// Plays a MonoBehaviour: it moves the target, sends Unity's messages, and reads the transform.
+using System;
+using System.Collections;
+using System.Linq;
+using System.Reflection;
+using UnityEngine;
+
+namespace StandIn
+{
+    internal sealed unsafe class BehaviourPlayer : Player
+    {
+        static readonly string[] Messages = { "Awake", "OnEnable", "Start", "FixedUpdate", "Update", "LateUpdate" };
+
+        readonly Inspector inspector;
+        readonly MethodInfo[] methods;
+        // The follower's pose relative to a still target: as Awake and Start find it, and at rest.
+        Vector3 firstOffset, restOffset;
+        Quaternion firstTurn = Quaternion.identity, restTurn = Quaternion.identity;
+        bool knowsRest;
+        bool targetCircles; // it goes round the follower to turn it, and does not spin on the spot
+
+        public BehaviourPlayer(Type type)
+        {
+            Type = type;
+            inspector = new Inspector(type);
+            methods = Array.ConvertAll(Messages, name => Members.Method(type, name));
+        }
+
+        public static bool CanPlay(Type type) => type.IsSubclassOf(typeof(MonoBehaviour)) && !type.IsAbstract && !type.ContainsGenericParameters;
+
+        public override void Configure(string[] row)
+        {
+            if (row[0] == "value") inspector.SetValue(row[1], row[2]);
+            else if (row[0] == "object") inspector.SetObject(row[1], row[2]);
+            else if (row[0] == "circles") targetCircles = true;
+            else if (row[0] == "first") ReadPose(row, out firstOffset, out firstTurn);
+            else ReadPose(row, out restOffset, out restTurn);
+            knowsRest |= row[0] == "rest";
+        }
+
+        static void ReadPose(string[] row, out Vector3 offset, out Quaternion turn)
+        {
+            offset = (Vector3)Values.Parse(row[0], row[1], typeof(Vector3));
+            turn = (Quaternion)Values.Parse(row[0], row[2], typeof(Quaternion));
+        }
+
+        public override string[] Describe()
+        {
+            var handled = Members.Lineage(Type).SelectMany(t => t.GetMethods(Members.Declared | BindingFlags.Instance));
+            return inspector.Describe(NewScript()).Concat(handled.Select(m => Program.Row("method", m.Name))).ToArray();
+        }
+
+        MonoBehaviour NewScript()
+        {
+            Scene.Current.ScriptType = Type;
+            var script = (MonoBehaviour)Scene.Current.Follower.Add(Type);
+            inspector.Apply(script);
+            return script;
+        }
+
+        public override Run NewRun() => new BehaviourRun(this);
+
+        sealed class BehaviourRun : Run
+        {
+            const int Awake = 0, OnEnable = 1, Start = 2, FixedUpdate = 3, Update = 4, LateUpdate = 5;
+
+            readonly BehaviourPlayer player;
+            readonly Layout layout;
+            readonly Transform follower, target;
+            MonoBehaviour script;
+            Action[] handlers;
+            double lastAngle;
+
+            public BehaviourRun(BehaviourPlayer player)
+            {
+                this.player = player;
+                layout = player.Layout;
+                follower = Scene.Follower.transform;
+                target = Scene.Target.transform;
+            }
+
+            // The follower wakes up at rest on its target. Only then does the target go its way.
+            public override void Begin(Step* step)
+            {
+                script = player.NewScript();
+                handlers = Array.ConvertAll(player.methods, Handler);
+                lastAngle = *layout.Position(step);
+                PlaceTarget(layout.Position(step));
+                PlaceFollower(player.firstOffset, player.firstTurn);
+                Scene.Clock.deltaTime = Scene.Clock.unscaledDeltaTime = (float)step->Dt;
+                Send(Awake);
+                Send(OnEnable);
+                Send(Start);
+                if (player.knowsRest) PlaceFollower(player.restOffset, player.restTurn);
+            }
+
+            Action Handler(MethodInfo method)
+            {
+                if (method == null) return null;
+                if (method.ReturnType == typeof(void)) return (Action)method.CreateDelegate(typeof(Action), script);
+                return () => { if (method.Invoke(script, null) is IEnumerator routine) script.StartCoroutine(routine); };
+            }
+
+            void Send(int message)
+            {
+                if (handlers[message] == null || !(script.isActiveAndEnabled || message == Awake)) return;
+                Program.Doing = Messages[message];
+                handlers[message]();
+                Program.Doing = "a coroutine";
+            }
+
+            public override void Take(Step* step)
+            {
+                Clock clock = Scene.Clock;
+                clock.BeginFrame((float)step->Dt);
+                double* from = layout.PreviousTarget(step), to = layout.Target(step);
+                if (layout.Motion == Motion.Position && clock.deltaTime > 0)
+                    Scene.TargetVelocity = (layout.ReadVector(to) - layout.ReadVector(from)) / clock.deltaTime;
+                while (clock.BeginFixedStep())
+                {
+                    PlaceTargetBetween(from, to, 1 - (clock.time - clock.fixedTime) / clock.deltaTime);
+                    Send(FixedUpdate);
+                    script.ResumeCoroutines(Resume.AfterFixedUpdate);
+                }
+                PlaceTarget(to);
+                Send(Update);
+                script.ResumeCoroutines(Resume.AfterUpdate);
+                Send(LateUpdate);
+                ReadFollower(layout.Position(step));
+                script.ResumeCoroutines(Resume.AtEndOfFrame);
+            }
+
+            void PlaceFollower(Vector3 offset, Quaternion turn) =>
+                follower.SetPositionAndRotation(target.position + target.rotation * offset, target.rotation * turn);
+
+            void PlaceTarget(double* numbers)
+            {
+                if (layout.Motion != Motion.Position) target.rotation = layout.ReadRotation(numbers);
+                if (layout.Motion == Motion.Position || layout.Motion == Motion.Pose) target.position = layout.ReadVector(numbers);
+                else target.position = player.targetCircles ? player.restOffset - target.rotation * player.restOffset : Vector3.zero;
+            }
+
+            // A fixed step sees the target where it is at that step's time, as it would a Rigidbody.
+            void PlaceTargetBetween(double* from, double* to, double fraction)
+            {
+                double* between = stackalloc double[7];
+                double agreement = 0;
+                for (int c = 0; layout.Motion == Motion.Rotation && c < 4; c++) agreement += from[c] * to[c];
+                for (int c = 0; c < layout.Components; c++)
+                {
+                    double start = agreement < 0 ? -from[c] : from[c];
+                    between[c] = start + (to[c] - start) * Math.Max(fraction, 0);
+                }
+                PlaceTarget(between);
+            }
+
+            void ReadFollower(double* numbers)
+            {
+                if (layout.Motion == Motion.Position || layout.Motion == Motion.Pose)
+                    layout.WriteVector(numbers, follower.position - player.restOffset);
+                if (layout.Motion != Motion.Position)
+                    layout.WriteRotation(numbers, follower.rotation * Quaternion.Inverse(player.restTurn), lastAngle);
+                lastAngle = *numbers;
+            }
+        }
+    }
+}

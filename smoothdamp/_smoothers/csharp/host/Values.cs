@@ -1,0 +1,54 @@
+// The values of fields and parameters, as text: a number, a word, or numbers with commas.
+using System;
+using System.Linq;
+using System.Reflection;
+using UnityEngine;
+
+namespace StandIn
+{
+    internal static class Values
+    {
+        static FieldInfo[] Parts(Type type) => type.GetFields(BindingFlags.Public | BindingFlags.Instance);
+        static bool IsNumbers(Type type) => type.IsValueType && type.Assembly == typeof(Vector3).Assembly && Parts(type).All(f => f.FieldType.IsPrimitive);
+        public static bool IsPlain(Type type) => type.IsPrimitive || type.IsEnum || type == typeof(string) || IsNumbers(type);
+
+        public static string Show(object value)
+        {
+            if (value is float number) return float.IsInfinity(number) ? (number > 0 ? "inf" : "-inf") : number.ToString("R");
+            if (value is bool truth) return truth ? "true" : "false";
+            if (value == null || value is string) return $"\"{value}\"";
+            if (value is Enum || !IsNumbers(value.GetType())) return value.ToString();
+            return "(" + string.Join(", ", Parts(value.GetType()).Select(part => Show(part.GetValue(value)))) + ")";
+        }
+
+        public static object Parse(string name, string text, Type type)
+        {
+            try { return Parse(text, type); }
+            catch (Exception error) when (error is FormatException || error is OverflowException || error is ArgumentException)
+            {
+                throw new Refusal($"{name} must be {Expected(type)}, not {text}");
+            }
+        }
+
+        static object Parse(string text, Type type)
+        {
+            if (type.IsEnum) return Enum.Parse(type, text);
+            if (type == typeof(float) || type == typeof(double)) text = text.Replace("inf", "Infinity");
+            if (!IsNumbers(type)) return Convert.ChangeType(text, type);
+            string[] numbers = text.Split(',');
+            FieldInfo[] parts = Parts(type);
+            if (numbers.Length != parts.Length) throw new FormatException();
+            object value = Activator.CreateInstance(type);
+            for (int i = 0; i < parts.Length; i++) parts[i].SetValue(value, Parse(numbers[i], parts[i].FieldType));
+            return value;
+        }
+
+        static string Expected(Type type)
+        {
+            if (type.IsEnum) return "one of " + string.Join(", ", Enum.GetNames(type));
+            if (IsNumbers(type)) return $"a {type.Name} ({string.Join(", ", Parts(type).Select(part => part.Name))})";
+            if (type == typeof(bool)) return "true or false";
+            return type == typeof(float) || type == typeof(double) ? "a number" : $"a whole number ({type.Name})";
+        }
+    }
+}

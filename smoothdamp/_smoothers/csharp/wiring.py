@@ -1,0 +1,128 @@
+"""Decides what a MonoBehaviour's object fields hold, since its scene is not in the file."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..._base import checks
+from .child import Child, Row, ScriptThrew
+from .trial import Trial, try_out
+
+# The earlier the pattern that a field's name fits, the likelier it is to hold the target.
+_LIKELY_NAMES = (
+    r"^(m_|_)?(follow_?)?target_?(transform|object)?$",
+    r"follow",
+    r"^(?!.*look).*target",
+    r"player|character|hero|^car|vehicle|subject",
+)
+_OWN_NAMES = r"cam(era)?_?(t\w*|obj\w*)?$|^(m_|_)?(this|self|my|own)"
+_BODIES = ("Rigidbody", "Rigidbody2D", "CharacterController")
+
+
+class _Field(NamedTuple):
+    name: str
+    type: str
+    is_serialized: bool
+
+    @property
+    def rank(self) -> tuple[int, bool, bool]:
+        fits = (i for i, name in enumerate(_LIKELY_NAMES) if re.search(name, self.name, re.I))
+        is_component = self.type not in ("Transform", "GameObject")
+        return next(fits, len(_LIKELY_NAMES)), not self.is_serialized, is_component
+
+
+class Wiring(NamedTuple):
+    target: str | None  # None if the script finds its target by itself
+    holders: dict[str, str]  # for each field that is set: target, follower or placeholder
+    unassigned: list[str]
+    trial: Trial
+    pretended: list[str]
+
+    @property
+    def rows(self) -> list[Row]:
+        return _rows(self.holders)
+
+
+def _rows(holders: dict[str, str]) -> list[Row]:
+    return [("object", name, which) for name, which in holders.items()]
+
+
+def wire(child: Child, rows: Sequence[Row], described: list[Row], target: str | None) -> Wiring:
+    """Tries the likely fields in turn, until the script follows what one of them holds."""
+    fields = [_Field(r[1], r[2], r[3] == "serialized") for r in described if r[0] == "object"]
+    candidates = _candidates(fields, target, child.program.source.file)
+    idle: Wiring | None = None
+    errors: list[ScriptThrew] = []
+    for candidate in candidates:
+        wiring = _attempt(child, rows, fields, candidate, errors)
+        if wiring and wiring.trial.follows:
+            rivals = [c for c in candidates if candidate and c and c.rank == candidate.rank]
+            for rival in rivals[1:] if rivals[:1] == [candidate] else []:
+                if (other := _attempt(child, rows, fields, rival, [])) and other.trial.follows:
+                    raise ValueError(
+                        f"{child.program.source.file} could follow {wiring.target} or "
+                        f"{rival.name}: choose one with target=, or --target-field"
+                    )
+            return wiring
+        if (
+            errors
+            and not idle
+            and not wiring
+            and candidate is candidates[0]
+            and _is_likely(candidate)
+        ):
+            break  # with another target it would only fail to reach the line that throws
+        idle = idle or wiring
+    if idle is None:
+        raise errors[0]
+    return idle
+
+
+def _is_likely(field: _Field | None) -> bool:
+    return field is not None and field.rank[0] < len(_LIKELY_NAMES)
+
+
+def _candidates(fields: list[_Field], target: str | None, file: str) -> list[_Field | None]:
+    if target is not None:
+        if not fields:
+            raise ValueError(f"{file} has no field that holds an object, so none is {target!r}")
+        by_name = {field.name: field for field in fields}
+        return [by_name[checks.choice("the target field", target, by_name)]]
+    ranked = sorted((f for f in fields if f.type != "Camera"), key=lambda field: field.rank)
+    likely = [field for field in ranked if _is_likely(field) and field.is_serialized]
+    return [*likely, None, *(field for field in ranked if field not in likely)]
+
+
+def _attempt(
+    child: Child,
+    rows: Sequence[Row],
+    fields: list[_Field],
+    target: _Field | None,
+    errors: list[ScriptThrew],
+) -> Wiring | None:
+    """The other fields stay empty, unless the script cannot do without them."""
+    others = [field for field in fields if field.is_serialized and field != target]
+    holders = {target.name: "target"} if target else {}
+    holders |= {field.name: "follower" for field in others if field.type == "Camera"}
+    others = [field for field in others if field.name not in holders]
+    filled = holders | {field.name: _usual_holder(field) for field in others}
+    found, thrown = None, None
+    for tried in [holders, filled] if others else [holders]:
+        try:
+            trial = try_out(child, [*rows, *_rows(tried)])
+        except ScriptThrew as error:
+            thrown = error
+            continue
+        unassigned = [field.name for field in others if field.name not in tried]
+        wiring = Wiring(target and target.name, tried, unassigned, trial, child.pretended)
+        if trial.follows:
+            return wiring
+        found = found or wiring
+    errors += [thrown] if thrown else []
+    return found
+
+
+def _usual_holder(field: _Field) -> str:
+    if field.type in _BODIES:
+        return "target"
+    return "follower" if re.search(_OWN_NAMES, field.name, re.I) else "placeholder"
