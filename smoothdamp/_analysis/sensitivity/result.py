@@ -75,6 +75,10 @@ def sensitivity(
         As in `sweep`, with one value each.
     """
     smoothers = read_settings({"smoother": smoother}, COMMON)["smoother"]
+    smoothers = smoothers._replace(entries=[entry.along(None) for entry in smoothers.entries])
+    is_standard = period is None and target is None and rotation is False
+    if is_standard and all(entry.axis == "turn" for entry in smoothers.entries):
+        period = 360  # scripts that only turn
     follower = {
         "smooth_time": smooth_time,
         "max_speed": max_speed,

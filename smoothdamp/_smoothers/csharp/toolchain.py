@@ -118,7 +118,8 @@ class Mono(Toolchain):
 
     def command(self, program: Path, precision: str = "float32") -> list[str]:
         arithmetic = "-O=-float32" if precision == "mono" else "-O=float32"
-        return [self._mono, "--debug", arithmetic, str(program)]
+        # With its branches optimised, a `throw` is reported on the last line of its method.
+        return [self._mono, "--debug", f"{arithmetic},-branch", str(program)]
 
     def _flags(self) -> list[str]:
         return ["-debug", "-langversion:latest"]
