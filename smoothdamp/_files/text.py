@@ -106,8 +106,9 @@ def _as_utf8(data: bytes, encoding: str | None) -> bytes:
     """Without a terminal's colours, or the zeros with which a crash can pad a file."""
     data = _without_colours(data[: (len(data.rstrip(b"\0")) + 3) // 4 * 4])
     if encoding is None:
+        sample = data[:100_000] if data.isascii() else data  # more of the same tells it nothing
         # With no threshold, since rows of numbers look like a mess to it.
-        found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=np.inf)
+        found = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=np.inf)
         if (encoding := found[0].encoding) == "ascii":
             return data.rstrip(b"\0")
     try:
