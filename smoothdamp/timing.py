@@ -175,6 +175,7 @@ class Recorded(Timing, Recording):
 
     dt: Doubles
     source: ClassVar[Source | None] = None  # not a field: `_from` sets it on an instance
+    _call: ClassVar[str] = ""  # likewise: the call that read it
 
     if TYPE_CHECKING:
 
@@ -205,7 +206,8 @@ class Recorded(Timing, Recording):
 
         return plot.frame_times(self, ax=ax)
 
-    def _from(self, source: Source) -> Self:
+    def _from(self, source: Source, call: str = "") -> Self:
+        object.__setattr__(self, "_call", call)
         object.__setattr__(self, "source", source)
         return self
 

@@ -22,6 +22,12 @@ def source(value: object) -> str:
     return repr(value)
 
 
+def call_source(function: str, first: object, **keywords: object) -> str:
+    """Python source for a call to one of our functions, without the keywords that are None."""
+    given = [f"{name}={source(value)}" for name, value in keywords.items() if value is not None]
+    return f"sd.{function}({', '.join([source(first), *given])})"
+
+
 def name_of(value: Any) -> str:
     """A smoother's or function's name, or any other value as it prints."""
     if isinstance(value, functools.partial) and not hasattr(value, "__name__"):

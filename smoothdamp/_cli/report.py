@@ -132,7 +132,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _aligned(rows: dict[str, str]) -> str:
     return "\n".join(
-        textwrap.fill(text, 96, initial_indent=f"{name:<15}", subsequent_indent=" " * 15)
+        textwrap.fill(text, 99, initial_indent=f"{name:<15}", subsequent_indent=" " * 15)
         for name, text in rows.items()
     )
 

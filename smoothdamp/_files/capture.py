@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from .._base import checks
+from .._base.values import call_source
 from ..timing import Recorded, Source
 from . import cells, streams, tools
 from .frames import UNITS, Frames, Request, read_column
@@ -89,7 +90,9 @@ def read_frame_times(
         text.path, frames.format, frames.stream, frames.column, frames.unit, frames.others
     )
     text.give_warnings()
-    return Recorded(dt[~missing])._from(source)
+    chosen = {"process": process, "column": column, "unit": unit, "encoding": encoding}
+    call = call_source("read_frame_times", os.fspath(path), **chosen)
+    return Recorded(dt[~missing])._from(source, call)
 
 
 def _request(process: object, column: object, unit: object) -> Request:

@@ -22,6 +22,15 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+# For a reader who has not seen the manual.
+_TEMPLATES.globals["meanings"] = {
+    "unity": "Unity's SmoothDamp",
+    "lerp": "Lerp(x, target, rate * dt)",
+    "exponential": "Lerp(x, target, 1 - Exp(-rate * dt))",
+    "exact": "SmoothDamp's spring, solved exactly",
+    "exact_stop": "exact, and never past the target",
+    "exact_relative": "exact, for a relative target",
+}
 
 
 def render_summary(findings: list[Finding], units: Units) -> str:

@@ -80,6 +80,8 @@ class Smoother:
 class Loaded(Smoother):
     """One from the user's file, which `load_smoother` returns. It is its own source."""
 
+    _call = ""  # the one that loaded it
+
     def __init__(self, file: Path, title: str, fields: dict[str, Any]) -> None:
         super().__init__(title)
         self.source, self.file, self.fields = self, file.absolute(), fields

@@ -38,7 +38,7 @@ def draw_rates(findings: list[Finding], units: Units, ax: Axes) -> dict[str, Art
     if worst:
         deviation, rate, name = max(worst)
         fault = f"is up to {units(deviation)} off" if np.isfinite(deviation) else "breaks down"
-        title = f"At {rate:g} fps, {_short(name)} {fault}"
+        title = f"At a steady {rate:g} fps, {_short(name)}\n{fault}"
     ax.set_xscale("log")
     ticks = _spaced(rates)
     ax.set_xticks(ticks, [f"{rate:g}" for rate in ticks])
@@ -68,13 +68,12 @@ def draw_long_frame(
                 change = trace.space.length(trace.gap[index] - trace.gap[index - 1])
             jumps.append((np.nan_to_num(change, nan=np.inf, posinf=np.inf), finding.name))
 
-    title = f"The gap {scene.frames.words}"
+    title = f"The gap\n{_short(scene.frames.words, 40)}"
     if jumps and not is_steady:
         ax.axvspan(start, end, color=LIGHT_GREY, alpha=0.45, linewidth=0)
         jump, name = max(jumps)
-        fault = f"moves {units(jump)} on screen" if np.isfinite(jump) else "is lost"
-        title = f"In a {1000 * (end - start):.0f} ms frame, the target {fault}"
-        title += f"\nwith {_short(name)}" * (len(findings) > 1)
+        fault = f"lets the target jump {units(jump)}" if np.isfinite(jump) else "breaks down"
+        title = f"In a {1000 * (end - start):.0f} ms frame, {_short(name)}\n{fault}"
     motion = findings[0].study.motions[scene.motion].words
     finish(ax, f"time (s), {motion}", f"gap to the target ({units.name})")
     ax.ticklabel_format(useOffset=False)
@@ -105,13 +104,13 @@ def _spaced(rates: list[float]) -> list[float]:
     return ticks
 
 
-def _short(name: str, most: int = 28) -> str:
+def _short(name: str, most: int = 22) -> str:
     return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
 def _label(ax: Axes, title: str, lines: dict[str, Artist]) -> None:
     """A name is plain text, even if it has dollar signs or begins with an underscore."""
-    ax.set_title(title, loc="left", fontsize="medium", weight="bold", wrap=True, parse_math=False)
+    ax.set_title(title, loc="left", fontsize="medium", weight="bold", parse_math=False)
     columns = 1 if max(map(len, lines)) > 22 else 2 if max(map(len, lines)) > 11 else 3
     below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "frameon": False}
     legend = ax.legend(lines.values(), ["name"] * len(lines), ncols=columns, **below)

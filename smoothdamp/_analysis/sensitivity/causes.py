@@ -1,7 +1,7 @@
 """Why a smoother depends on frame timing, and what cures it.
 
-A cause is named only if an experiment on the smoother shows it. A cure is named only if it was
-played through the same runs, and removed most of the deviation.
+A cause is named only if an experiment on the smoother shows it. Another smoother is offered as a
+cure only if it was played through the same runs, and removed most of the deviation.
 """
 
 from typing import NamedTuple
@@ -140,7 +140,7 @@ def _fixed_steps(experiments: _Experiments, fast: _Cruise) -> Explanation | None
             f"At {1 / fast.dt:.4g} fps it moves only {moving / fast.dt:.3g} times a second and "
             "stands still in the other frames, as a follower in FixedUpdate does."
         ),
-        Sentence("Move it in every frame, in LateUpdate."),
+        Sentence("Move it in LateUpdate, with a step that uses the frame time."),
     )
 
 
@@ -186,7 +186,7 @@ def _try_cure(smoother: Smoother, study: Study, run: _Cruise, deviation: float) 
     if not left < _CURED * deviation:
         return None
     text = (
-        f"The smoother {name}, with a smooth time of {smooth_time:g} s, is off by {{}} at most in "
-        "the same runs. 'smoothdamp export csharp' writes it for Unity."
+        f"In the same runs, the smoother '{name}' with a smooth time of {smooth_time:g} s is off "
+        "by {} at most. For its C#, run: smoothdamp export csharp"
     )
     return Sentence(text, (left,))

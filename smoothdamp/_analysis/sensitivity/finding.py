@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ..._base.values import Recording
 from ..._runs.source import changed, source_of
-from ..._smoothers.smoother import Smoother
+from ..._smoothers.smoother import Loaded, Smoother
 from ...timing import Recorded
 from .causes import Explanation, explain
-from .study import Study
+from .study import SMOOTH_TIME, Study
 from .timings import Frames, time_to_show
 from .units import Units
 
 if TYPE_CHECKING:
     import xarray as xr
 
-_NEGLIGIBLE = 1e-3  # seconds of travel at the follower's top speed
+_NEGLIGIBLE = 2e-3  # seconds of travel at the follower's top speed
+_DIVERGED = 1000  # times as far from the target as if it had not moved at all
 
 
 class Case(NamedTuple):
@@ -42,11 +44,12 @@ class Finding:
         return bool((self.runs.peak_screen_speed != 0).any())
 
     def values(self, figure: str) -> np.ndarray:
-        """By motion, timing and seed. A run that met NaN is infinitely bad."""
-        values = self.runs[figure].transpose("motion", "dt", "seed").values
+        """By motion, timing and seed. A run that diverged or met NaN is infinitely bad."""
+        values, gaps = self.runs[figure].values, self.runs.max_gap.values
         if not self.moved:  # it would seem perfect
             return np.full_like(values, np.nan)
-        return np.where(np.isnan(values), np.inf, values)
+        is_sound = (gaps <= _DIVERGED * max(self.study.reach, 1)) & ~np.isnan(values)
+        return np.where(is_sound, values, np.inf)
 
     def worst(self, figure: str) -> Case:
         values = self.values(figure)
@@ -81,7 +84,7 @@ class Finding:
         if self.verdict == "never moved":
             return f"{self.name} never moved, so nothing could be measured."
         if self.verdict == "breaks down":
-            return f"{self.name} reaches NaN or infinity {self.where(deviation)}."
+            return f"{self.name} diverges or turns NaN {self.where(deviation)}."
         degree = "hardly depends" if self.verdict == "insensitive" else "depends"
         text = (
             f"{self.name} {degree} on frame timing. At worst it is {units(deviation.value)} from "
@@ -102,6 +105,9 @@ class Finding:
     @property
     def notes(self) -> list[str]:
         notes, duration = list(self.smoother.notes), self.study.scene["duration"]
+        smooth_time = self.study.follower["smooth_time"]
+        if smooth_time != SMOOTH_TIME and not self.smoother.has_smooth_time:
+            notes.append(f"It takes no smooth time, so {smooth_time:g} s was not passed to it.")
         for frames in self.study.timings:
             if (needed := time_to_show(frames.dt)) > duration * (1 + 1e-9):
                 notes.append(
@@ -123,7 +129,7 @@ class Finding:
 
 def _code(name: str, value: Any) -> str:
     """Source for a value, or a name that stands for it if it cannot be written out."""
-    if isinstance(value, Recorded) and value.source:
-        return f"sd.read_frame_times({value.source.path!r})"
-    code = source_of(name, value)
-    return f"your_{name}" if "<" in code and not code.startswith("sd.load_smoother(") else code
+    if isinstance(value, Recorded | Loaded) and value._call:
+        return value._call
+    code = str(value) if isinstance(value, Recording) else source_of(name, value)
+    return f"your_{name}" if "<" in code else source_of(name, value)

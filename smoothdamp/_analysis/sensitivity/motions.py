@@ -69,7 +69,7 @@ class Yaw:
 def standard_motions(
     speed: float, smooth_time: float, duration: float, rotation: bool
 ) -> dict[str, Motion]:
-    distance = float(f"{speed * max(smooth_time, 0.05):.6g}")
+    distance = float(f"{speed * max(smooth_time, 0.01):.6g}")
     targets: list[Any] = [distance, Samples([0, duration], [0, speed * duration]), Sway(speed)]
     if rotation:
         distance = min(distance, 90)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from ...plot import Drawing
 
-_WIDTH = 96
+WIDTH = 99
 
 
 def sensitivity(
@@ -122,7 +122,8 @@ class Sensitivity:
         The dataset of every run, along ``motion``, ``dt`` and ``seed``.
 
     Both figures are the worst of all runs, with a ``smoother`` dimension if a list was given. They
-    are inf if any run met NaN, and NaN if the follower never moved, so ``figure < limit`` is false.
+    are inf if a run diverged or met NaN, and NaN if the follower never moved: ``figure < limit`` is
+    then false.
     """
 
     def __init__(self, runs: "xr.Dataset", study: Study, findings: list[Finding]) -> None:
@@ -170,10 +171,10 @@ def describe(findings: list[Finding], units: Units) -> str:
 
 
 def _paragraph(finding: Finding, units: Units) -> str:
-    lines = [textwrap.fill(finding.sentence(units), _WIDTH, break_on_hyphens=False)]
+    lines = [textwrap.fill(finding.sentence(units), WIDTH, break_on_hyphens=False)]
     for title, text in [*finding.details(units).items(), *(("Note", n) for n in finding.notes)]:
         indents = {"initial_indent": f"  {title + ':':<8}", "subsequent_indent": " " * 10}
-        lines.append(textwrap.fill(text, _WIDTH, **indents))  # type: ignore[arg-type]
+        lines.append(textwrap.fill(text, WIDTH, **indents))  # type: ignore[arg-type]
     if finding.verdict in ("sensitive", "breaks down"):
         lines.append(f"  Replay: {finding.call()}")
     return "\n".join(lines)

@@ -49,7 +49,7 @@ def overshoots(finding: Finding) -> dict[str, tuple[float, float]]:
     study, found = finding.study, {}
     speed = study.speed or SPEED
     # A relative target's speed is a distance, which the follower covers in one smooth time.
-    reach = speed if study.is_relative else speed * max(study.follower["smooth_time"], 0.05)
+    reach = speed if study.is_relative else speed * max(study.follower["smooth_time"], 0.01)
     for targeting, gain in {"absolute": speed, "relative": reach}.items():
         runs = sweep(
             finding.smoother.source,

@@ -1,9 +1,12 @@
 """Which runs `sensitivity` plays: its checked arguments, with the standard ones filled in."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ..._base import checks
 from ..._grid.arguments import read_settings, refuse_lists
@@ -22,8 +25,9 @@ from .units import Units
 if TYPE_CHECKING:
     import xarray as xr
 
-SPEED, SEEDS = 10, 4  # the defaults
+SMOOTH_TIME, SPEED, SEEDS = 0.2, 10, 4  # the defaults
 FIGURES = ("deviation", "peak_shake")
+_SPEEDS = checks.Bounds("a number from 1e-20 to 1e20", 1e-20, 1e20)
 _SHORTEST = 3.0  # seconds, which leaves time to settle before and after a hitch
 
 
@@ -53,20 +57,22 @@ class Study:
         is_degrees = self.follower["rotation"] or self.follower["period"] == 360
         return Units("degrees" if is_degrees else "units")
 
+    @functools.cached_property
+    def reach(self) -> float:
+        """How far the target gets from a follower that stays where it is."""
+        still = {"smooth_time": 1e30, "max_speed": math.inf}
+        return float(self.measure(["lerp"], dt=[1 / self.top_fps], seed=[0], **still).max_gap.max())
+
     def measure(self, smoothers: Sequence[AnySmoother], **changes: Any) -> "xr.Dataset":
         """Every run, along the dimensions smoother, motion, dt and seed."""
         arguments: dict[str, Any] = {
             self.signal_name: [motion.signal for motion in self.motions.values()],
             "dt": [frames.dt for frames in self.timings],
             "seed": self.seeds,
-            "metrics": [*FIGURES, "peak_screen_speed"],
+            "metrics": [*FIGURES, "peak_screen_speed", "max_gap"],
             "reference_dt": 1 / self.top_fps,
         }
         runs = sweep(smoothers, **self.follower | self.scene | self.workers | arguments | changes)
-        if "position" in runs.dims:  # only `sweep` can tell a list from a vector
-            raise TypeError(
-                f"position must be one value, not {checks.show(self.scene['position'])}"
-            )
         runs = runs.assign_coords(motion=(self.signal_name, list(self.motions)))
         return runs.swap_dims({self.signal_name: "motion"})
 
@@ -81,6 +87,12 @@ class Study:
 
 def _is_random(dt: float | Timing) -> bool:
     return isinstance(dt, Unsteady | VSync)
+
+
+def _has_components(target: Any) -> bool:
+    if callable(target):
+        return np.ndim(target(np.zeros(1))) > 1
+    return isinstance(target, Samples) and target.values.ndim > 1
 
 
 def plan_study(
@@ -99,7 +111,7 @@ def plan_study(
     single = {"speed": speed, "target": target, "targeting": targeting, "duration": duration}
     refuse_lists(follower | single, "sweep with metrics=['deviation', 'peak_shake']")
     smooth_time = COMMON["smooth_time"]("smooth_time", follower["smooth_time"])
-    speed = checks.number("speed", speed, checks.POSITIVE)
+    speed = checks.number("speed", speed, _SPEEDS)
     low, top = timings.read_fps(fps)
     own_dts = [] if dt is None else read_settings({"dt": dt}, COMMON)["dt"].values()
     if duration is not None:
@@ -108,7 +120,8 @@ def plan_study(
         duration = target.duration
     else:
         duration = max(_SHORTEST, math.ceil(min(6 * smooth_time, 1e30)))
-        duration = float(max([duration, *map(timings.time_to_show, own_dts)]))
+        # With a second to spare, since a frame that ends after the reference is left out.
+        duration = float(max([duration, *(timings.time_to_show(dt) + 1 for dt in own_dts)]))
 
     scene: dict[str, Any] = {"duration": duration}
     if target is not None:
@@ -117,6 +130,8 @@ def plan_study(
             raise ValueError(f"target cannot be combined with {clash}: it is the whole motion")
         motions = {"target": Motion("behind your target", checked_signal("target", target))}
         given = None if position is None else checks.real_array("position", position).tolist()
+        if isinstance(given, list) and not _has_components(target):
+            refuse_lists({"position": given}, "sweep")
         scene["position"] = tuple(given) if isinstance(given, list) else given
     elif position is not None:
         raise ValueError("position needs a target: the standard motions start at 0")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..._base import checks
 from ..._grid.arguments import is_list
 from ..._grid.labels import with_short_numbers
-from ..._runs.timing_presets import TIMING_PRESETS
+from ..._runs.timing_presets import TIMING_PARAMETERS, TIMING_PRESETS
 from ...timing import Hitch, Recorded, Timing
 
 _FPS = checks.Bounds("a frame rate from 1 to 100,000", 1, 1e5)
@@ -48,7 +48,9 @@ def standard_timings(low: float, top: float, duration: float) -> list[Frames]:
     # Even a short path has to meet a hitch.
     parameters = {"hitch": {"every": max(min(1, duration / 3), 0.1, 1 / low)}}
     for name, kind in _UNEVEN.items():
-        for rate in sorted({low, usual_rate(low, top), top}):
+        # The reference cannot say where a follower is in less than one of its own frames.
+        highest = top * (1 - TIMING_PARAMETERS["spread"].default) if name == "unsteady" else top
+        for rate in sorted({min(rate, highest) for rate in (low, usual_rate(low, top), top)}):
             dt = TIMING_PRESETS[name].at(rate, **parameters.get(name, {}))
             timings.append(Frames(dt, kind, f"with {kind} at {rate:g} fps"))
     return timings
@@ -59,11 +61,17 @@ def own_timings(dts: Iterable[float | Timing]) -> list[Frames]:
     for dt in dts:
         if not isinstance(dt, Timing):
             timings.append(Frames(dt, "steady frames", f"at a steady {1 / dt:.5g} fps"))
-            continue
-        source = dt.source if isinstance(dt, Recorded) else None
-        name = f"the frames of {source.path}" if source else with_short_numbers(str(dt))
-        timings.append(Frames(dt, name, f"with {name}"))
+        else:
+            timings.append(Frames(dt, _name(dt), f"with {_name(dt)}"))
     return timings
+
+
+def _name(dt: Timing) -> str:
+    if isinstance(dt, Hitch):
+        return f"{1000 * dt.length:g} ms hitches every {dt.every:g} s at {1 / dt.dt:.5g} fps"
+    if isinstance(dt, Recorded) and dt.source:
+        return f"the frames of {dt.source.path}"
+    return with_short_numbers(str(dt))
 
 
 def time_to_show(dt: float | Timing) -> float:
