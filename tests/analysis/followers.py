@@ -48,3 +48,13 @@ class WholePixels:
     def step(self, target, dt):
         self.position += (target - self.position) * -math.expm1(-dt / 0.2)
         return round(self.position * 4) / 4
+
+
+class Flicker:
+    """It is a frame time to either side of the target in turn, so it jumps by twice that."""
+
+    side = 1
+
+    def step(self, target, dt):
+        self.side = -self.side
+        return target + self.side * dt

@@ -14,6 +14,7 @@ from smoothdamp import _core
 from smoothdamp.inputs import Jump, Samples
 from smoothdamp.timing import Hitch, Recorded
 from tests.analysis import followers
+from tests.manual.test_docs import DOCS, blocks
 
 CRUISE = {"target": lambda t: 10 * t, "duration": 3}
 QUICK = {"dt": [1 / 30, Hitch(1 / 60, 1)]}  # for smoothers in Python
@@ -110,9 +111,8 @@ def test_what_cannot_be_written_out_gets_a_name_in_the_call():
 
 @pytest.mark.parametrize("dt", [Hitch(1 / 60, every=20), Recorded([1 / 60] * 1200 + [0.1])])
 def test_the_runs_last_until_a_late_hitch_or_else_say_so(dt):
-    gap = sd.simulate(target=lambda t: 10 * t, dt=dt, smooth_time=0.2, duration=21).gap
-    jump = -np.diff(gap[600:]).min()
-    assert float(sd.sensitivity(dt=dt).peak_shake) == pytest.approx(jump, abs=1e-3)
+    cruise = sd.sensitivity(dt=dt).runs.sel(motion="cruise")
+    assert cruise.peak_shake.item() == pytest.approx(0.1377, abs=1e-4)
     assert "The runs last 3 s, and it takes 20.1 s" in text(sd.sensitivity(dt=dt, duration=3))
 
 
@@ -249,3 +249,15 @@ def test_bad_input_is_refused_in_one_line_before_any_run(settings, message, monk
     with pytest.raises((ValueError, TypeError), match=message) as error:
         sd.sensitivity(**settings)
     assert "\n" not in str(error.value)
+
+
+def test_the_manuals_gate_passes_a_sound_camera_and_explains_a_faulty_one():
+    (recipe,) = [text for text in blocks(DOCS / "recipes.md", "python") if "def test_" in text]
+    names = {"sd": sd}
+    exec(recipe, names)
+    gate = names["test_frame_timing_moves_the_camera_by_under_two_pixels"]
+    gate()
+    for camera, words in {"unity": "Its lag depends", followers.stuck: "never moved"}.items():
+        names["CAMERA"] = camera
+        with pytest.raises(AssertionError, match=words):
+            gate()

@@ -62,7 +62,7 @@ def test_the_limit_is_in_the_units_shown(report, options, status):
 
 
 def test_either_figure_of_any_smoother_can_fail(report):
-    swinging = ["lerp_unclamped", "--smooth-time", "0.017", "--dt", "1/30"]
+    swinging = [f"{MINE}:Flicker", "--dt", "1/30"]
     (row,) = report(*swinging)[1]["smoothers"]
     assert row["peak_shake"] > row["deviation"]
     assert report(*swinging, "--fail-above", str(row["deviation"]))[0] == 1
@@ -89,7 +89,7 @@ def test_a_capture_is_played_against_the_top_rate(report):
     Path("game.csv").write_text("frame_ms\n" + "16.6667\n" * 600 + "100\n")
     _, data = report("unity", "--capture", "game.csv", "--fps", "60")
     (row,) = data["smoothers"]
-    assert row["deviation"] == pytest.approx(0.138, abs=2e-3)
+    assert row["peak_shake"] == pytest.approx(0.1377, abs=2e-3)
     assert "dt=sd.read_frame_times('game.csv')" in row["worst"]["deviation"]["call"]
 
 
