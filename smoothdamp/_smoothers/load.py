@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from .._base import checks
+from .._base.values import call_source
 from .python_file import PythonFile
-from .smoother import Smoother
+from .smoother import Loaded, Smoother
 
 # The name after the colon has no slash, so a drive letter's colon is never taken for it.
 _SOURCE = re.compile(r"(.+\.(?:py|cs))(?::([^:/\\]*))?|(..+):([^:/\\]*)", re.IGNORECASE | re.DOTALL)
@@ -61,7 +62,11 @@ def load_smoother(
     if file.suffix.lower() == ".cs":
         from .csharp.load import load_script  # slow to import, and seldom needed
 
-        return load_script(file, name, dict(fields), target)
-    if target is not None:
+        loaded: Loaded = load_script(file, name, dict(fields), target)
+    elif target is not None:
         raise ValueError(f"only a MonoBehaviour has a target field, and {file} is Python")
-    return PythonFile(file, name, dict(fields))
+    else:
+        loaded = PythonFile(file, name, dict(fields))
+    given = {"fields": dict(fields) or None, "target": target}
+    loaded._call = call_source("load_smoother", os.fspath(source), **given)
+    return loaded

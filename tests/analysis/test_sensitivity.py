@@ -103,6 +103,15 @@ def test_the_call_reads_a_capture_again_as_it_was_read(tmp_path):
     assert replayed(sd.sensitivity(dt=capture)).settings["dt"] == capture
 
 
+def test_the_call_loads_a_smoother_again_with_its_fields(tmp_path):
+    (tmp_path / "a.py").write_text(
+        "def f(current, target, k=1): return current + (target - current) * k"
+    )
+    mine = sd.load_smoother(f"{tmp_path / 'a.py'}:f", fields={"k": 0.25})
+    trace = replayed(sd.sensitivity(mine, target=1, dt=1 / 30))
+    assert trace.end_position[0] == 0.25
+
+
 def test_what_cannot_be_written_out_gets_a_name_in_the_call():
     own = {"target": lambda t: 10 * t, "dt": Recorded([0.05, 0.02] * 20)}
     trace = replayed(sd.sensitivity(**own), your_target=own["target"], your_dt=own["dt"])
