@@ -24,7 +24,7 @@ abstract class FollowerCommands : Player
     {
         var command = (Command)row[0];
         var value = new Quaternion(row[1], row[2], row[3], row[4]);
-        Time.deltaTime = useEngineTime ? row[5] : float.NaN;
+        EngineClock.SetDeltaTime(useEngineTime ? row[5] : float.NaN);
         switch (command)
         {
             case Command.Construct: smoothing = new Smoothing(row[1], row[2], row[3], row[4] != 0); break;

@@ -32,7 +32,7 @@ class StaticCalls : Player
                 return x;
             case "Vector3": return Smooth.Exact(x, g, p, ref v, T, S, dt);
         }
-        Time.deltaTime = dt;
+        EngineClock.SetDeltaTime(dt);
         switch (method)
         {
             case "DefaultExact": x.x = Smooth.Exact(x.x, g.x, p.x, ref v.x, T); return x;

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from smoothdamp._cli.export import csharp_source
+from smoothdamp._smoothers.csharp.build import STAND_IN
 from smoothdamp._smoothers.csharp.toolchain import FINDERS, INSTALL
 
 HERE = Path(__file__).parent
-STAND_IN = [HERE / "UnityEngine.cs"]
 DRIVER = [HERE / name for name in ("Driver.cs", "StaticCalls.cs", "FollowerCommands.cs")]
 
 
@@ -20,7 +20,7 @@ def build(tmp_path_factory):
     @functools.cache
     def unity_engine(name):
         library = tmp_path_factory.mktemp(name) / "UnityEngine.dll"
-        FINDERS[name]().compile(STAND_IN, library, ["-target:library"])
+        FINDERS[name]().compile([*STAND_IN, HERE / "EngineClock.cs"], library, ["-target:library"])
         return library
 
     @functools.cache
