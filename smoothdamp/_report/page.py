@@ -87,9 +87,11 @@ def _by_timing(findings: list[Finding]) -> dict[str, list[float]]:
 
 def _picture(draw: Callable[..., Any], findings: list[Finding], units: Units) -> dict[str, str]:
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+    layout = ConstrainedLayoutEngine(w_pad=0.12)  # room for tick labels that grow after the layout
     # Small enough that its text can be read on a phone.
-    figure = Figure(figsize=(4.7, 3.7 + 0.12 * len(findings)), layout="constrained")
+    figure = Figure(figsize=(4.7, 3.7 + 0.12 * len(findings)), layout=layout)
     ax = figure.subplots()
     draw(findings, units, ax)
     svg = io.BytesIO()

@@ -99,7 +99,7 @@ def test_overshoot_is_told_apart_by_direction_and_by_kind_of_target():
     unity, spring, stop = map(scenes.overshoots, result._findings)
     assert unity["relative"][0] > 0.01
     assert unity["relative"][1] == 0
-    assert min(spring["absolute"]) > 0.01
+    assert spring["absolute"][0] == spring["absolute"][1] > 0.01
     assert stop == {"absolute": (0, 0), "relative": (0, 0)}
 
 

@@ -124,7 +124,10 @@ class Finding:
         if not self.smoother.has_smooth_time:
             settings.pop("smooth_time", None)
         given = (f"{name}={_code(name, v)}" for name, v in settings.items())
-        return f"sd.simulate({', '.join([_code('smoother', self.smoother.source), *given])})"
+        smoother = _code("smoother", self.smoother.source)
+        if self.smoother.axis not in (None, "x"):
+            smoother += f".along({self.smoother.axis!r})"
+        return f"sd.simulate({', '.join([smoother, *given])})"
 
 
 def _code(name: str, value: Any) -> str:

@@ -55,7 +55,7 @@ def overshoots(finding: Finding) -> dict[str, tuple[float, float]]:
             finding.smoother.source,
             input=KeyCycle(),
             targeting=targeting,
-            speed=gain,
+            speed=[gain, -gain],  # either key first, or the scene would favour one direction
             dt=[frames.dt for frames in study.timings],
             metrics=["overshoot_up", "overshoot_down"],
             **study.follower | study.workers,
