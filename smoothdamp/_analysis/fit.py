@@ -263,7 +263,8 @@ def _stops(search: _Search) -> int:
 def _describe(search: _Search, best: Candidate, alike: list[Candidate]) -> str:
     log = search.log
     # The offset is no surer than the residual, so digits below that are noise.
-    offset = np.round(search.whole.offset, -int(np.floor(np.log10(30 * search.residual)))) + 0.0
+    noise, offset = 30 * search.residual, search.whole.offset
+    offset = np.where(np.abs(offset) > noise / 2, offset.round(-int(np.floor(np.log10(noise)))), 0)
     listed = ", ".join(f"{component:.6g}" for component in offset)
     at = f", at an offset of {listed if len(offset) == 1 else f'({listed})'}" * int(offset.any())
     sentences = [f"It is {best}{at}.", f"That matches the log to {best.residual:.2g} units."]

@@ -13,9 +13,10 @@ from .._base.structs import Doubles
 Indices = NDArray[np.intp]
 
 _PAUSE = 0.3  # seconds; engines clamp a longer frame, and a game that stands still longer is paused
-_LONGEST_STRETCH = 2000  # frames
+_LONGEST_STRETCH = 1000  # frames
 _SHORTEST_STRETCH = 5  # a smoother's unknown start could explain a shorter one by itself
 _MOST_DELAY = 6  # frames
+_FRAMES_PER_KNOT = 16
 _RANGE = checks.Bounds(
     "a finite number in float32's range", -checks.FLOAT32_MAX, checks.FLOAT32_MAX
 )
@@ -68,7 +69,8 @@ def last_digit(values: Doubles) -> float:
     sample = values[:, :: values.shape[1] // 1000 + 1]
     finest = float(np.abs(values).max()) * 2.0**-23
     for step in 10.0 ** -np.arange(8):
-        if step > finest and np.abs(sample / step - np.rint(sample / step)).max() < 0.01:
+        counts = np.rint(sample / step)
+        if step > finest and counts.any() and np.abs(sample / step - counts).max() < 0.01:
             return float(step)
     return max(finest, checks.FLOAT32_TINY)
 
@@ -184,17 +186,22 @@ def _dt_at_constant_speed(target: Doubles, dt: Doubles) -> Doubles | None:
 
 
 def _dt_on_smooth_path(target: Doubles, dt: Doubles) -> Doubles | None:
-    """Each sample is moved in time to where a spline through its neighbours passes it."""
+    time = np.r_[0, np.cumsum(dt)]
+    if len(time) <= 2 * _FRAMES_PER_KNOT or not np.diff(time).all():
+        return None
+    # In parts, since the time to fit a spline grows faster than its length.
+    parts = np.array_split(np.arange(len(time)), len(time) // _LONGEST_STRETCH + 1)
+    shift = np.concatenate([_shift_to_spline(time[part], target[:, part]) for part in parts])
+    return np.asarray(np.maximum(dt + np.diff(shift), 0))
+
+
+def _shift_to_spline(time: Doubles, target: Doubles) -> Doubles:
+    """How much later than each sample a spline through its neighbours passes it."""
     from scipy.interpolate import make_lsq_spline
 
-    frames_per_knot = 16
-    time = np.r_[0, np.cumsum(dt)]
-    inner = time[frames_per_knot:-frames_per_knot:frames_per_knot]
-    if not inner.size or not np.diff(time).all():
-        return None
-    path = make_lsq_spline(time, target.T, np.r_[[0] * 4, inner, [time[-1]] * 4])
+    inner = time[_FRAMES_PER_KNOT:-_FRAMES_PER_KNOT:_FRAMES_PER_KNOT]
+    path = make_lsq_spline(time, target.T, np.r_[[time[0]] * 4, inner, [time[-1]] * 4])
     velocity = path(time, nu=1).T
     squared_speed = np.square(velocity).sum(axis=0)
     slow = 0.01 * squared_speed.mean() + checks.FLOAT32_TINY  # where it says little about time
-    shift = ((target - path(time).T) * velocity).sum(axis=0) / (squared_speed + slow)
-    return np.asarray(np.maximum(dt + np.diff(shift), 0))
+    return np.asarray(((target - path(time).T) * velocity).sum(axis=0) / (squared_speed + slow))

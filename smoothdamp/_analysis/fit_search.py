@@ -18,7 +18,7 @@ from .fit_log import FollowLog, Indices, lengths, rms
 # Of kinds that match alike, the earlier is preferred. "book" is Unity's step without its guard.
 KINDS = ("copy", "book", "lerp", "exponential", "exact", "per_frame", "lerp_unclamped", "spring")
 _DAMPING_RATIOS = (0.02, 20.0)
-_SEARCHED_FRAMES = 2000
+_SEARCHED_FRAMES = 900
 _STRETCHES_AT_ONCE = 64
 
 
@@ -141,7 +141,18 @@ def best_of_each_kind(log: FollowLog) -> list[Match]:
                 last_delay = delay + (1 if closest < 2 * log.rounding else 2)
         if delay >= last_delay:
             break
+    for match in [match for match in matches if match.residual < 2 * closest]:
+        matches += _other_valleys(player, match.model)
     return sorted(matches, key=lambda match: (match.model.delay, KINDS.index(match.model.kind)))
+
+
+def _other_valleys(player: Player, model: Model) -> list[Match]:
+    """As it settles, a smoother with momentum looks much like a slower one with another start."""
+    if model.kind not in ("book", "exact"):
+        return []
+    starts = (model._replace(smooth_time=model.smooth_time * factor) for factor in (0.5, 2))
+    found = (_refined(player, player.match(start)) for start in starts)
+    return [match for match in found if abs(match.model.smooth_time / model.smooth_time - 1) > 0.1]
 
 
 def _most_telling_stretches(log: FollowLog) -> Indices:

@@ -175,7 +175,8 @@ def compare(time: ArrayLike, leader: ArrayLike, follower: ArrayLike) -> Pairing:
 
     lag = np.nan
     if moves[0].any() and moves[1].any():
-        offset = np.reshape(found.offset, (-1, 1)) if found.smooth_time > 0 else 0.0
+        shows_offset = found.smooth_time > 0 or found.delay > 0
+        offset = np.reshape(found.offset, (-1, 1)) if shows_offset else 0.0
         lag = lag_of(times[kept], ahead[:, kept], behind[:, kept], offset)
     distance = lag * float(moves[0].sum() / dt.sum())
     shake = _shake(found, ahead, behind, lag)

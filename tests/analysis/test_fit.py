@@ -78,6 +78,7 @@ def test_steady_frames_cannot_tell_the_lerps_apart(noise):
     assert "fit as well: " in found.finding
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("smoother", ["unity", "book", "exact", "exact_stop"])
 def test_a_guard_shows_when_the_target_turns_back_through_the_follower(smoother):
     assert_found(sd.fit(*play(smoother, path=lambda t: 5 * np.sin(4 * t))), smoother, 0.2)
@@ -107,6 +108,7 @@ FLAWS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_a_flawed_log_gives_the_same_answer(flaw):
     assert_found(sd.fit(*FLAWS[flaw](*play(delay=1))), "unity", 0.2, delay=1)
@@ -115,6 +117,8 @@ def test_a_flawed_log_gives_the_same_answer(flaw):
 def test_a_wrong_valley_of_the_smooth_time_is_avoided():
     time, target, position = play(smooth_time=0.6, path=lambda t: 20 * t, delay=2)
     assert_found(sd.fit(time, target.round(2), position.round(2)), "unity", 0.6, delay=2)
+    unsteady = sd.timing.Unsteady(1 / 144, 1 / 48).frames(8)
+    assert_found(sd.fit(*play(path=lambda t: 20 * t, dt=unsteady)), "unity", 0.2)
 
 
 @pytest.mark.parametrize(
@@ -145,6 +149,7 @@ def test_a_cruise_that_hides_the_smoother_is_not_guessed_at(smoother, dt, decima
     assert (found.smoother, found.finding[:19]) == (None, "The log cannot tell")
 
 
+@pytest.mark.slow
 def test_a_long_log_is_checked_to_its_end():
     dt = np.tile(UNEVEN, 25)
     time, target, position = play(dt=dt)
@@ -172,6 +177,7 @@ def test_bad_arrays_are_refused(log, message):
         sd.fit(*log)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "pair", "expected"),
     [

@@ -21,6 +21,8 @@ def test_a_camera_that_reads_the_last_frames_position_parts_in_long_frames(dt, t
     assert (pairing.together, pairing.follower.cause) == (False, "late_dt")
     assert set(np.flatnonzero(dt > 0.04)) <= set(pairing.frames)
     assert pairing.distance == pytest.approx(9 * dt.mean(), rel=0.1)
+    assert "The cause is the order of the updates" in repr(pairing)
+    assert compare(time, 9 * time, 9 * (time - dt) - 5).lag == pytest.approx(pairing.lag)
 
 
 def test_two_that_share_a_fault_keep_together(dt, time):
@@ -80,6 +82,7 @@ def test_a_smoother_that_shakes_in_hitches_is_named(smoother):
         assert words in repr(pairing)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("smoother", "path", "dt"),
     [
