@@ -27,7 +27,7 @@ class Parting(NamedTuple):
         extent = (
             "a position turns NaN"
             if np.isnan(self.distance)
-            else f"the largest difference is {self.distance:.3g}"
+            else f"largest difference {self.distance:.3g}"
         )
         if self.time == 0 and not self.guards:
             return f"differs from the first frame on; {extent}"

@@ -75,16 +75,18 @@ def headline(
     *,
     own_figure: bool,
     loc: Literal["left", "center"] = "center",
+    keep_title: bool = False,
 ) -> None:
     """States a picture's finding, with smaller words beneath it.
 
-    In a caller's figure, both go in the title of the first axes at `loc`, ahead of what is there.
+    In a caller's figure, both go in the title of the first axes at `loc`. With `keep_title`,
+    the title that the plot has already put there stays beneath them.
     """
     first = drawing.axes[0]
     if not own_figure:
         inches = first.bbox.width / drawing.figure.dpi
         parts = [wrapped(text, inches * 13) for text in (finding, context)]
-        title = "\n".join(filter(None, [*parts, first.get_title(loc)]))
+        title = "\n".join(filter(None, [*parts, first.get_title(loc) * keep_title]))
         first.set_title(title, loc=loc, size="medium", parse_math=False)
         return
     inches = drawing.figure.get_figwidth()

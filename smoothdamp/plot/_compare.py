@@ -116,13 +116,13 @@ def compare(
 
     comparison = Comparison(axes, artists, partings)
     notes = "\n".join(
-        wrapped(note, 65 if ground else 100) for note in repr(comparison).splitlines()
+        wrapped(note, 70 if ground else 115) for note in repr(comparison).splitlines()
     )
     axes[ground].set_title(notes, loc="left", size="small", parse_math=False)
     legend_beside(axes[ground])
     finding = _finding(first, partings, unit_of(model))
     finding += left_out(*(getattr(run, _COLUMNS[name]) for run in runs.values() for name in names))
-    headline(comparison, finding, own_figure=ax is None, loc="left")
+    headline(comparison, finding, own_figure=ax is None, loc="left", keep_title=not ground)
     return comparison
 
 
@@ -162,10 +162,10 @@ def _finding(first: str, partings: dict[str, Parting], unit: str) -> str:
         return f"Only one of {first} and {label} turns NaN, at {parting.distance_time:.3g} s"
     if not parting.distance:
         return f"Every run moves exactly as {first} does"
-    who = f"by {label} " * (len(partings) > 1)
+    who = f"{label}, " * (len(partings) > 1)
     return (
-        f"Largest difference from {first}: {parting.distance:.3g} {unit}, "
-        f"{who}at {parting.distance_time:.3g} s"
+        f"Largest difference from {first}: {parting.distance:.3g} {unit} "
+        f"({who}at {parting.distance_time:.3g} s)"
     )
 
 

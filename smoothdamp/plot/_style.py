@@ -32,7 +32,7 @@ _USERS = ("#c2407e", "#1d7f8c", "#8f7a1e", "#5566b8", "#d9805f", "#4c8545", "#96
 
 # For lines that are not smoothers: frame rates, components, labels of the user's own.
 _SERIES = ("#2b7bd6", "#ec7a10", "#1a9e77", "#b455c9", "#b8860b", "#e0559a", "#14a9c4", GREY)
-_DASHES = ("-", (0, (5, 1.5)), (0, (1, 1.2)), (0, (6, 1.5, 1, 1.5)), (0, (3, 3)))
+_DASHES = ("-", (0, (5, 1.5)), (0, (1.4, 1)), (0, (6, 1.5, 1, 1.5)), (0, (3, 3)))
 
 
 def colour_of(smoother_name: str) -> str:
@@ -76,5 +76,5 @@ def series_style(index: int, count: int = 1) -> dict[str, Any]:
     return {
         "color": _SERIES[index % len(_SERIES)],
         "linestyle": _DASHES[index % len(_DASHES)],
-        "linewidth": np.interp(index, [0, count - 1], [2.4, 1.2]) if count > 1 else 1.5,
+        "linewidth": np.interp(index, [0, count - 1], [2.6, 1.5]) if count > 1 else 1.5,
     }

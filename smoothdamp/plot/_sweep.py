@@ -22,10 +22,10 @@ from .._grid.labels import describe, scale_of
 from ._canvas import Drawing, finish, headline, legend_beside, panels
 from ._style import colours_of, smoother_styles
 from ._sweep_words import (
-    OVERSHOOTS,
     axis_label,
     finding,
     in_milliseconds,
+    is_overshoot,
     overshoot_share,
     share_heading,
 )
@@ -98,7 +98,9 @@ def sweep(
     named = "smoother" in others or (x == "smoother" and x not in numeric)
     rivals = "smoother" if named else next(iter(others), None)
     context = _context(whole, kind)
-    headline(drawing, finding(whole, rivals), context, own_figure=ax is None)
+    headline(
+        drawing, finding(whole, rivals), context, own_figure=ax is None, keep_title=kind == "map"
+    )
     return drawing
 
 
@@ -155,14 +157,14 @@ def _over_seeds(values: xr.DataArray, statistic: str) -> xr.DataArray:
 
 def _draw_lines(metrics: list[xr.DataArray], x: str | None, others: list[str], ax: Any) -> Drawing:
     cases = [list(_each(values, others, _MOST_LINES)) for values in metrics]
-    alike = all(values.name in OVERSHOOTS for values in metrics)
+    alike = all(map(is_overshoot, metrics))
     axes = panels(ax, len(metrics), 1, (9, 1.9 + 2.1 * len(metrics)), sharex=True, sharey=alike)
     artists: dict[str, Artist] = {}
     scale = scale_of(metrics[0], x) if x else None
     styles = _styles(cases[0], others)
     for panel, values, lines in zip(axes, metrics, cases, strict=True):
         height = float(abs(values).fillna(0).max())
-        shares = bool(scale and others) and values.name in OVERSHOOTS
+        shares = bool(scale and others) and is_overshoot(values)
         for index, (label, line) in enumerate(lines):
             key = ": ".join(
                 filter(None, [str(values.name) * (len(metrics) > 1 or not label), label])

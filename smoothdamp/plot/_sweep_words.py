@@ -11,14 +11,19 @@ from .._grid.labels import describe, percentage, where
 if TYPE_CHECKING:
     import xarray as xr
 
-OVERSHOOTS = ("overshoot_up", "overshoot_down")
+_OVERSHOOTS = ("overshoot_up", "overshoot_down")
 _THRESHOLD = 0.01  # the overshoot that counts, unless the variable's attribute says otherwise
 _IN_MILLISECONDS = ("jitter", "latency", "lost_time")  # as the game loop's tables print them
 _MOST_NAMED = 4
+_FLAT = 1e-3  # of the largest value
 
 
 def in_milliseconds(values: xr.DataArray) -> bool:
     return values.name in _IN_MILLISECONDS and values.attrs.get("units") == "s"
+
+
+def is_overshoot(values: xr.DataArray) -> bool:
+    return values.name in _OVERSHOOTS and values.dtype.kind == "f"
 
 
 def _long_name(values: xr.DataArray) -> str:
@@ -34,7 +39,8 @@ def axis_label(values: xr.DataArray) -> str:
 def _amount(values: xr.DataArray, number: float) -> str:
     if in_milliseconds(values):
         return f"{number * 1e3:z.2f} ms"
-    return f"{number:.4g} {values.attrs.get('units', '')}".strip()
+    units = values.attrs.get("units", "count")
+    return f"{number:.4g}" if units == "count" else f"{number:.4g} {units}"
 
 
 def _threshold(values: xr.DataArray) -> float:
@@ -56,32 +62,46 @@ def _listed(names: list[str]) -> str:
 def finding(metrics: list[xr.DataArray], group: str | None) -> str:
     """A sentence about the first metric. `group` is a dimension whose entries are rivals."""
     values = metrics[0]
-    name = _long_name(values)
+    name = "the number of " * (values.attrs.get("units") == "count") + _long_name(values)
     name = name[:1].upper() + name[1:]
     if values.isnull().all():
         return f"{name} is NaN in every run"
-    if values.name in OVERSHOOTS and (words := _overshoot_finding(metrics, group)):
+    if is_overshoot(values) and values.size > 1 and (words := _overshoot_finding(metrics, group)):
         return words
     low, high = float(values.min()), float(values.max())
     if _amount(values, low) == _amount(values, high):
         return f"{name} is {_amount(values, high)}" + " throughout" * (values.size > 1)
-    highest, lowest = (values.isel(pick(...)) for pick in (values.argmax, values.argmin))
     if group is None:
-        return (
-            f"{name} ranges from {_amount(values, low)}{where(values, lowest)} "
-            f"to {_amount(values, high)}{where(values, highest)}"
-        )
-    peaks = values.max([dim for dim in values.dims if dim != group])
-    worst, best = (peaks.isel(pick(...)) for pick in (peaks.argmax, peaks.argmin))
-    place = where(values.isel(peaks.argmax(...)), highest)
-    words = f"{name} reaches {_amount(values, high)} with {describe(values, worst, group)}{place}"
-    if _amount(values, float(best)) == _amount(values, high):
+        return f"{name} ranges {_range(values)}"
+
+    def label(index: int) -> str:
+        return describe(values, values.isel({group: index}), group)
+
+    within = [dim for dim in values.dims if dim != group]
+    peaks = values.max(within).values.astype(float)
+    with np.errstate(all="ignore"):
+        spans = np.nan_to_num(peaks - values.min(within).values)
+    worst, best, widest = int(np.nanargmax(peaks)), int(np.nanargmin(peaks)), int(spans.argmax())
+    # The highest point of a flat line is only rounding.
+    varies = spans > _FLAT * max(abs(low), abs(high))
+    if varies[widest] and not varies[worst]:
+        return f"{name} varies most with {label(widest)}: {_range(values.isel({group: widest}))}"
+    line = values.isel({group: worst})
+    place = where(line, line.isel(line.argmax(...))) if varies[worst] else ""
+    words = f"{name} reaches {_amount(values, high)} with {label(worst)}{place}"
+    if _amount(values, peaks[best]) == _amount(values, high):
         return words
-    return f"{words}; with {describe(values, best, group)}, {_amount(values, float(best))} at most"
+    return f"{words}; with {label(best)}, {_amount(values, peaks[best])} at most"
+
+
+def _range(values: xr.DataArray) -> str:
+    cells = (values.isel(pick(...)) for pick in (values.argmin, values.argmax))
+    low, high = (_amount(values, float(cell)) + where(values, cell) for cell in cells)
+    return f"from {low} to {high}"
 
 
 def _overshoot_finding(metrics: list[xr.DataArray], group: str | None) -> str | None:
-    drawn = [values for values in metrics if values.name in OVERSHOOTS]
+    drawn = [values for values in metrics if is_overshoot(values)]
     first, threshold = drawn[0], _threshold(drawn[0])
     way = "" if len(drawn) > 1 else f" {str(first.name).removeprefix('overshoot_')}ward"
     largest = max(float(values.max()) for values in drawn)

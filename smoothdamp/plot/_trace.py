@@ -92,10 +92,13 @@ def draw_on(
 ) -> dict[str, Artist]:
     """Draws and labels the panels that `axes` names. `cursor` is a time to mark."""
     timed = list(dict.fromkeys(axes[name] for name in axes if name != "path"))
+    crowded = len(timed) == 1 and len(axes) > 1  # the velocity must then stand out by itself
     artists: dict[str, Artist] = {}
     for name, (panel, points, look) in _lines(trace).items():
         if switches[name] and panel in axes:
             style: dict[str, Any] = {"label": name, "marker": "o" if len(trace) == 1 else None}
+            if crowded and name == "velocity":
+                style["linestyle"] = "-."
             (artists[name],) = axes[panel].plot(*points, linewidth=width, **style | look)
     if marks and timed:
         artists |= _draw_marks(trace, axes, timed)

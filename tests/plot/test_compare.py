@@ -73,7 +73,7 @@ def test_the_chord_across_a_long_frame_is_no_difference():
 
 def test_unlike_smoothers_differ_from_the_start_and_get_no_mark():
     comparison = sd.plot.compare([sd.simulate(name, target=1) for name in ("exact", "lerp")])
-    assert repr(comparison).startswith("lerp differs from the first frame on; the largest ")
+    assert repr(comparison).startswith("lerp differs from the first frame on; largest difference ")
     assert list(comparison.artists) == ["exact", "lerp"]
 
 

@@ -43,10 +43,12 @@ def test_each_line_of_a_trace_is_on_an_axis_of_its_own_unit(targeting, unit):
 
 def test_a_single_axes_gets_every_line_and_leaves_the_figures_title_alone():
     figure, ax = pyplot.subplots()
+    sd.simulate("gems").plot(ax=ax)
     drawing = sd.simulate().plot(ax=ax)
     assert {artist.axes for artist in drawing.artists.values()} == {ax}
     assert (drawing.axes, figure.get_suptitle()) == ([ax], "")
     assert ax.get_title().startswith("unity overshoots")
+    assert "gems" not in ax.get_title()
 
 
 def test_a_smoother_has_one_colour_whatever_its_place():
@@ -74,6 +76,14 @@ def test_a_sweep_names_the_worst_case_of_its_first_metric():
     result = sd.sweep(["unity", "lerp"], dt=[1 / 30, 1 / 60], metrics="deviation", **cruise)
     assert title(sd.plot.sweep(result)) == (
         "Deviation reaches 0.2917 units with lerp at 30 fps; with unity, 0.1463 units at most"
+    )
+
+
+def test_where_the_highest_line_is_flat_a_sweep_names_the_one_that_varies_most():
+    held = {"input": 1, "smooth_time": 0.1, "duration": 1, "dt": [1 / 20, 1 / 60, 1 / 240]}
+    result = sd.sweep(["unity", "exact", "exact_relative"], **held)
+    assert title(sd.plot.sweep(result, "final_position")) == (
+        "Final position varies most with exact: from 12.91 units at 20 fps to 18.7 units at 240 fps"
     )
 
 

@@ -136,7 +136,7 @@ def _try_camera(usual: Log, play: Play) -> tuple[Outcome, Outcome]:
     shakes = (_shake_seconds(time, thing - seen, thing) for thing in (marker, cube))
     fallback = (
         f"Its timestamps are right, so look at how {camera.name!r} computes its position. Behind "
-        "a moving target, only the smoother 'exact' keeps its distance when dt changes."
+        "a moving target, the smoother 'exact' keeps its distance when dt changes."
     )
     too_soon = f"The frame is drawn before {view!r} has its final position: render after it."
     return (next(shakes), too_soon), (next(shakes), _advice(log, view) or fallback)
