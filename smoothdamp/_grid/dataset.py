@@ -46,7 +46,9 @@ def run_grid(
         estimate = f"these {runs:,} runs need roughly {hours:,.0f} hours of one core's time"
         warnings.warn(estimate, stacklevel=5)
 
-    results = {name: np.empty(shape, metric.dtype) for name, metric in metrics.items()}
+    # One large block gets far fewer page faults than several small ones. Every dtype has 8 bytes.
+    block = np.empty((len(metrics), *shape))
+    results = {name: block[i].view(metrics[name].dtype) for i, name in enumerate(metrics)}
     with _bar(runs, progress) as bar, contextlib.closing(workers.run(chunks, results)) as finished:
         for chunk in finished:
             cost_done += chunk.cost

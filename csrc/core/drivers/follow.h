@@ -83,6 +83,7 @@ static bool follow_lanes(block_inputs *inputs, block_context block, const sd_pat
         place_follower(block.followers, lane, next, space);
         inputs->length[lane] = lane < runs ? paths->frames : 0;
     }
+    note_limits(block.followers, block.scenario);
 
     for (ptrdiff_t first = 0; first < paths->frames; first += FRAMES) {
         const int frames = fewer(paths->frames - first, FRAMES);
@@ -95,7 +96,7 @@ static bool follow_lanes(block_inputs *inputs, block_context block, const sd_pat
         if (first == 0 || !inputs->steady) {
             runs_to_lanes(inputs->dt, block_of(paths->dt, first_run, first, 0), runs, frames);
         }
-        if (!advance(&block, false)) {
+        if (!advance(&block, HISTORY)) {
             return false;
         }
         for (ptrdiff_t c = 0; c < space.components; c++) {

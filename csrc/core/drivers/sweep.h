@@ -16,16 +16,19 @@ typedef struct {
     follower_state *start;
     metric_sums sums;
     ptrdiff_t first_follower;
+    bool may_rest;         // the last block ended as it began
     int64_t offset[LANES]; // of each lane's follower in the results, or NO_RUN
 } follower_row;
 
 typedef struct {
     const sd_grid *grid;
     lane_layout layout;
+    reference_moments *moments; // NULL unless a metric reads the reference
     input_source *source;
     block_context block;
     follower_row rows[MOST_ROWS];
     int row_count;
+    bool needs_history;
     int64_t offset[LANES]; // of each lane's schedule; NO_RUN once it has been reported
 } run_batch;
 
@@ -82,6 +85,7 @@ static void lay_out_followers(run_batch *batch, ptrdiff_t first)
             r->followers->absent[lane] = !exists;
             r->offset[lane] = exists ? next->offset : NO_RUN;
         }
+        note_limits(r->followers, batch->block.scenario);
         r->first_follower = first + ((ptrdiff_t)i * lanes);
         r->followers->first_run = (int64_t)i * LANES;
         memcpy(r->start, r->followers->state, (size_t)space.components * sizeof *r->start);
@@ -108,7 +112,7 @@ static bool start_batch(run_batch *batch, ptrdiff_t first)
     for (follower_row *r = batch->rows; r < batch->rows + batch->row_count; r++) {
         memcpy(r->followers->state, r->start,
                (size_t)scenario->space.components * sizeof *r->start);
-        r->followers->at_rest = false;
+        r->followers->at_rest = r->may_rest = false;
         take_first_target(r->followers, scenario, batch->block.inputs);
         clear_sums(&r->sums);
     }
@@ -145,31 +149,84 @@ static void find_endings(run_batch *batch, endings *ends)
     }
 }
 
-INLINE frame_range fold_until(int end, const metric_sums *sums, frame_range range)
+INLINE frame_range block_start(const run_batch *batch)
+{
+    return (frame_range){&batch->block, batch->grid, &batch->layout, batch->moments, 0, 0};
+}
+
+// How a row's frames get into its sums.
+typedef enum { FROM_HISTORY, IN_THE_LOOP, NOT_AT_ALL } folding;
+
+INLINE frame_range fold_until(int end, folding how, const metric_sums *sums, frame_range range)
 {
     if (end > range.end) {
         range.first = range.end;
         range.end = end;
-        fold_all(sums, range);
+        if (how == FROM_HISTORY) {
+            fold_all(sums, range);
+        } else if (how == IN_THE_LOOP) {
+            play_built_in(range.block,
+                          (loop_task){range.first, end, FOLD, sums->of[ALWAYS_FOLDED]});
+        }
     }
     return range;
 }
 
 // Stopping the fold at each ending spares it from masking lanes in every frame.
-static void measure(const run_batch *batch, const follower_row *r, const endings *ends)
+static void measure(const run_batch *batch, const follower_row *r, const endings *ends, folding how)
 {
-    frame_range range = {.block = &batch->block, .grid = batch->grid, .layout = &batch->layout};
-    if (batch->grid->reference.recording) {
-        record_reference(range);
-        return;
-    }
-    for (const ending *end = ends->list; end < ends->list + ends->count; end++) {
-        range = fold_until(end->frame, &r->sums, range);
-        if (r->offset[end->lane] != NO_RUN) {
-            report(&r->sums, range, end->lane, end->offset + r->offset[end->lane]);
+    frame_range range = block_start(batch);
+    for (const ending *end = ends->list; end < ends->list + ends->count;) {
+        range = fold_until(end->frame, how, &r->sums, range);
+        if (how != FROM_HISTORY) {
+            memcpy(batch->block.history.position[range.end], r->followers->state->position,
+                   sizeof(row));
         }
+        ended_runs runs;
+        for (runs.count = 0; end < ends->list + ends->count && end->frame == range.end; end++) {
+            runs.lane[runs.count] = end->lane;
+            runs.offset[runs.count] = end->offset + r->offset[end->lane];
+            runs.count += r->offset[end->lane] != NO_RUN;
+        }
+        report(&r->sums, range, &runs);
     }
-    fold_until(batch->block.inputs->frames, &r->sums, range);
+    fold_until(batch->block.inputs->frames, how, &r->sums, range);
+    close_block(r->sums.of[ALWAYS_FOLDED]);
+}
+
+static void fold_in_the_loop(run_batch *batch, follower_row *r, const endings *ends)
+{
+    const history *h = &batch->block.history;
+    const int last = batch->block.inputs->frames;
+    r->followers->at_rest = false;
+    measure(batch, r, ends, IN_THE_LOOP);
+    r->may_rest = batch->block.inputs->steady && same_bits(h->position[0], h->position[last]) &&
+                  same_bits(h->velocity[0], h->velocity[last]);
+}
+
+static bool play_row(run_batch *batch, follower_row *r, const endings *ends)
+{
+    block_context *block = &batch->block;
+    block->followers = r->followers;
+    batch->layout.first_follower = r->first_follower;
+    if (!batch->needs_history && stays_at_rest(block)) {
+        measure(batch, r, ends, NOT_AT_ALL);
+        return keep_going_after(block);
+    }
+    if (!batch->needs_history && !r->may_rest) {
+        fold_in_the_loop(batch, r, ends);
+        return keep_going_after(block);
+    }
+    r->may_rest = false; // a history shows whether it does
+    if (!advance(block, HISTORY)) {
+        return false;
+    }
+    if (batch->grid->reference.recording) {
+        record_reference(block_start(batch));
+    } else {
+        measure(batch, r, ends, FROM_HISTORY);
+    }
+    return true;
 }
 
 static bool play_batch(run_batch *batch)
@@ -182,13 +239,13 @@ static bool play_batch(run_batch *batch)
         }
         endings ends;
         find_endings(batch, &ends);
+        if (batch->moments) {
+            find_moments(batch->moments, block_start(batch));
+        }
         for (follower_row *r = batch->rows; r < batch->rows + batch->row_count; r++) {
-            batch->block.followers = r->followers;
-            batch->layout.first_follower = r->first_follower;
-            if (!advance(&batch->block, false)) {
+            if (!play_row(batch, r, &ends)) {
                 return false;
             }
-            measure(batch, r, &ends);
         }
     }
     return true;
@@ -204,7 +261,7 @@ static run_batch *allocate_batch(workspace *memory, const sd_scenario *scenario,
         return NULL;
     }
     batch->grid = grid;
-    batch->layout.lanes_per_schedule = best_lanes_per_schedule(grid);
+    batch->layout.lanes_per_schedule = source->lanes_per_schedule = best_lanes_per_schedule(grid);
     batch->source = source;
     batch->block = allocate_block(memory, scenario, &source->inputs);
     for (int i = 0; i < rows_needed(batch, grid->follower_count); i++) {
@@ -212,6 +269,11 @@ static run_batch *allocate_batch(workspace *memory, const sd_scenario *scenario,
         batch->rows[i].start = allocate(memory, space.components, sizeof(follower_state));
         batch->rows[i].sums = allocate_sums(memory, grid, space);
     }
+    if (wants_metric_with(grid, SD_REFERENCED)) {
+        batch->moments = allocate(memory, 1, sizeof *batch->moments);
+    }
+    batch->needs_history = !HAS_FAST_COPIES || space.kind != SD_LINE || scenario->host.step ||
+                           grid->reference.recording || !wants_only_motion(&batch->rows[0].sums);
     return memory->exhausted ? NULL : batch;
 }
 

@@ -50,6 +50,7 @@ static bool play_trace(input_source *source, const block_context *block,
     for (int lane = 0; lane < LANES; lane++) {
         place_follower(f, lane, follower, scenario->space);
     }
+    note_limits(f, scenario);
     take_first_target(f, scenario, &source->inputs);
 
     trace->time[0] = 0;
@@ -59,7 +60,7 @@ static bool play_trace(input_source *source, const block_context *block,
         ((stored *)trace->target)[c] = (stored)f->state[c].target[0];
     }
     while (going && next_block(&source->clock, &source->inputs, scenario)) {
-        going = write_signal(source, scenario) && advance(block, true);
+        going = write_signal(source, scenario) && advance(block, FULL_HISTORY);
         if (going) {
             record_block(trace, block);
         }

@@ -66,25 +66,61 @@ static void fold_all(const metric_sums *sums, frame_range range)
     SD_METRICS(FOLD)
 }
 
+INLINE bool wants_only_motion(const metric_sums *sums)
+{
+    bool others = false;
+    for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
+        others |= metric != ALWAYS_FOLDED && sums->size[metric] > 0;
+    }
+    return !others;
+}
+
+// Runs that end where a range does, and where in the results each belongs.
+typedef struct {
+    int count;
+    int lane[LANES];
+    int64_t offset[LANES];
+} ended_runs;
+
 // A run that was ever NaN has NaN for its metrics, counts aside.
-INLINE void write_metric(void *results, int64_t offset, int traits, double value, bool was_nan)
+INLINE void write_metric(void *results, int64_t offset, int traits, double value, real was_nan)
 {
     if (traits & SD_COUNT) {
         ((int64_t *)results)[offset] = (int64_t)value;
     } else {
-        ((double *)results)[offset] = was_nan ? NAN : value;
+        ((double *)results)[offset] = was_nan != 0 ? NAN : value;
     }
 }
 
-// For a run that ends where the range does.
-INLINE void report(const metric_sums *sums, frame_range range, int lane, int64_t offset)
+INLINE void report_runs(const metric_sums *sums, frame_range range, const ended_runs *runs,
+                        bool consecutive)
 {
     const motion_sums *motion = sums->of[ALWAYS_FOLDED];
-    const bool was_nan = motion->was_nan[lane] != 0;
-#define REPORT(name, fold, long_name, units, traits)                               \
-    if (range.grid->metrics[SD_METRIC_##name]) {                                   \
-        write_metric(range.grid->metrics[SD_METRIC_##name], offset, traits,        \
-                     name##_of(sums->of[SD_METRIC_##name], range, lane), was_nan); \
+    const int count = consecutive ? LANES : runs->count;
+    const int64_t first = runs->offset[0];
+#define REPORT(name, fold, long_name, units, traits)                                 \
+    if (range.grid->metrics[SD_METRIC_##name]) {                                     \
+        void *results = range.grid->metrics[SD_METRIC_##name];                       \
+        const fold##_sums *own = sums->of[SD_METRIC_##name];                         \
+        for (int i = 0; i < count; i++) {                                            \
+            const int lane = consecutive ? i : runs->lane[i];                        \
+            write_metric(results, consecutive ? first + i : runs->offset[i], traits, \
+                         name##_of(own, range, lane), motion->was_nan[lane]);        \
+        }                                                                            \
     }
     SD_METRICS(REPORT)
+}
+
+// A whole row that belongs side by side in the results is written with vector stores.
+static void report(const metric_sums *sums, frame_range range, const ended_runs *runs)
+{
+    int64_t out_of_line = runs->count ^ LANES;
+    for (int i = 0; i < runs->count; i++) {
+        out_of_line |= (runs->offset[i] - i) ^ runs->offset[0];
+    }
+    if (out_of_line == 0) {
+        report_runs(sums, range, runs, true);
+    } else if (runs->count > 0) {
+        report_runs(sums, range, runs, false);
+    }
 }

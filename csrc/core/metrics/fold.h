@@ -18,11 +18,19 @@ typedef struct {
     int64_t reference[LANES]; // as in sd_schedule
 } lane_layout;
 
+// Where the end of each frame of a block falls in the reference. Unless a vector's lanes hold
+// several schedules, only its first lane is filled in.
+typedef struct {
+    _Alignas(CACHE_LINE) row fraction[FRAMES]; // of the way to the next row; negative past the end
+    ptrdiff_t row_before[FRAMES][LANES];       // in elements from the start of the lane's reference
+} reference_moments;
+
 // Some frames of a block, between two moments at which a run ends.
 typedef struct {
     const block_context *block;
     const sd_grid *grid;
     const lane_layout *layout;
+    const reference_moments *moments;
     int first, end;
 } frame_range;
 

@@ -2,108 +2,70 @@
 #pragma once
 
 #include "fold.h"
+#include "motion_sums.h"
 
 // ---- The default metrics, in one pass. Every sweep folds this, since it also watches for NaN ----
-
-typedef enum { UP, DOWN, STOPS, SUM_COUNT } sum_name;
-
-typedef struct {
-    // A block is summed in `real` and then added to a double, which keeps long runs accurate.
-    _Alignas(CACHE_LINE) row block_sum[SUM_COUNT];
-    double sum[SUM_COUNT][LANES];
-    row peak_speed; // for a vector, its square
-    row was_nan;
-} motion_sums;
 
 // Unless a user's step has `rewrapped` an angle, a frame starts where the last one ended.
 INLINE void fold_scalar_motion(motion_sums *sums, frame_range range, bool rewrapped)
 {
     const history h = range.block->history;
-    const wide zero = literal(0);
     for (int at = 0; at < LANES; at += WIDTH) {
-        wide up = load(sums->block_sum[UP] + at);
-        wide down = load(sums->block_sum[DOWN] + at);
-        wide stops = load(sums->block_sum[STOPS] + at);
-        wide peak_speed = load(sums->peak_speed + at);
-        wide x = load(h.position[range.first] + at);
-        mask was_still = equal(load(h.velocity[range.first] + at), zero);
-        mask nan = never();
-
+        wide x = load(h.position[range.first] + at), peak_speed = load(sums->peak_speed + at);
+        motion_so_far m =
+            load_motion(sums, at, equal(load(h.velocity[range.first] + at), literal(0)));
         for (int frame = range.first; frame < range.end; frame++) {
-            wide g = load(h.aim[frame] + at);
-            wide y = load(h.end[frame] + at), u = load(h.velocity[frame + 1] + at);
-            mask still = equal(u, zero);
-            up = add(up, overshoot_above(x, g, y));
-            down = add(down, overshoot_below(x, g, y));
-            stops = add(stops, zero_unless(unless(still, was_still), literal(1)));
-            peak_speed = larger(magnitude(u), peak_speed);
-            nan = either(nan, either_nan(y, u));
-            was_still = still;
+            const wide y = load(h.end[frame] + at), u = load(h.velocity[frame + 1] + at);
+            fold_frame(&m, x, load(h.aim[frame] + at), y, u);
+            peak_speed = larger_size(magnitude(u), peak_speed);
             x = rewrapped ? load(h.position[frame + 1] + at) : y;
         }
-        store(sums->block_sum[UP] + at, up);
-        store(sums->block_sum[DOWN] + at, down);
-        store(sums->block_sum[STOPS] + at, stops);
+        store_motion(sums, at, m);
         store(sums->peak_speed + at, peak_speed);
-        store_where(sums->was_nan + at, nan, literal(1));
     }
 }
 
-// A vector has no overshoot. It has stopped when all its components have.
-static void fold_vector_motion(motion_sums *sums, frame_range range)
+// A vector has no overshoot. It is still when all its components are.
+INLINE void fold_vector_motion(motion_sums *sums, frame_range range, ptrdiff_t count)
 {
     const history h = range.block->history;
-    const ptrdiff_t count = space_of(range).components;
     const wide zero = literal(0);
     for (int at = 0; at < LANES; at += WIDTH) {
-        wide stops = load(sums->block_sum[STOPS] + at);
         wide peak_speed = load(sums->peak_speed + at);
-        mask was_moving = never(), nan = never();
+        mask was_still = always();
         for (ptrdiff_t c = 0; c < count; c++) {
-            wide u = load(row_of(h.velocity, c, range.first) + at);
-            was_moving = either(was_moving, unequal(u, zero));
+            was_still = both(was_still, equal(load(row_of(h.velocity, c, range.first) + at), zero));
         }
+        motion_so_far m = load_motion(sums, at, was_still);
         for (int frame = range.first + 1; frame <= range.end; frame++) {
             wide squared_speed = zero;
-            mask moving = never();
+            mask still = always();
             for (ptrdiff_t c = 0; c < count; c++) {
-                wide u = load(row_of(h.velocity, c, frame) + at);
+                const wide u = load(row_of(h.velocity, c, frame) + at);
                 squared_speed = add(squared_speed, mul(u, u));
-                moving = either(moving, unequal(u, zero));
-                nan = either(nan, either_nan(load(row_of(h.position, c, frame) + at), u));
+                still = both(still, equal(u, zero));
+                m.nan = either(m.nan, either_nan(load(row_of(h.position, c, frame) + at), u));
             }
-            stops = add(stops, zero_unless(unless(was_moving, moving), literal(1)));
-            peak_speed = larger(squared_speed, peak_speed);
-            was_moving = moving;
+            count_stop(&m, still);
+            peak_speed = larger_size(squared_speed, peak_speed);
         }
-        store(sums->block_sum[STOPS] + at, stops);
+        store_motion(sums, at, m);
         store(sums->peak_speed + at, peak_speed);
-        store_where(sums->was_nan + at, nan, literal(1));
-    }
-}
-
-INLINE void close_block(motion_sums *sums)
-{
-    for (int name = 0; name < SUM_COUNT; name++) {
-        for (int lane = 0; lane < LANES; lane++) {
-            sums->sum[name][lane] += sums->block_sum[name][lane];
-            sums->block_sum[name][lane] = 0;
-        }
     }
 }
 
 static void fold_motion(motion_sums *sums, frame_range range)
 {
     const history *h = &range.block->history;
-    if (!sd_is_scalar(space_of(range))) {
-        fold_vector_motion(sums, range);
+    const sd_space space = space_of(range);
+    if (space.components == 3) { // the usual vector, compiled by itself
+        fold_vector_motion(sums, range, 3);
+    } else if (!sd_is_scalar(space)) {
+        fold_vector_motion(sums, range, space.components);
     } else if (h->end == h->position + 1) {
         fold_scalar_motion(sums, range, false);
     } else {
         fold_scalar_motion(sums, range, true);
-    }
-    if (range.end == range.block->inputs->frames) {
-        close_block(sums);
     }
 }
 

@@ -40,68 +40,72 @@ static void record_reference(frame_range range)
 
 // ---- Reading it ----
 
-// The part of the reference that a vector of lanes reads. If they share a schedule, their
-// followers lie side by side there, and only the first lane is looked up.
+// If a vector's lanes share a schedule, their followers lie side by side in the reference.
+INLINE bool side_by_side(frame_range range) { return range.layout->lanes_per_schedule >= WIDTH; }
+
+// Call it once for each block.
+static void find_moments(reference_moments *moments, frame_range range)
+{
+    const sd_reference *reference = &range.grid->reference;
+    const block_inputs *inputs = range.block->inputs;
+    const ptrdiff_t row_size = space_of(range).components * range.grid->follower_count;
+    const double dt = (stored)reference->dt;
+    const int stride = side_by_side(range) ? range.layout->lanes_per_schedule : 1;
+    for (int lane = 0; lane < LANES; lane += stride) {
+        const double end = reference->end_times[range.layout->reference[lane]],
+                     length = rint(end / dt);
+        const double last = length >= 1 && length < (double)reference->rows ? length - 1 : 0;
+        for (int frame = 0; frame < inputs->frames; frame++) {
+            const double time = inputs->time[frame + 1][lane];
+            const bool within = time >= 0 && time <= end;
+            const double position = within ? time / dt : 0;
+            const ptrdiff_t before = (ptrdiff_t)(position < last ? position : last);
+            moments->row_before[frame][lane] = before * row_size;
+            moments->fraction[frame][lane] = within ? (real)(position - (double)before) : -1;
+        }
+    }
+}
+
+// The part of the reference that one vector of lanes reads.
 typedef struct {
-    int lanes;
+    bool side_by_side;
+    int lane; // the first one's in the moments
     const stored *start[WIDTH];
-    double end_time[WIDTH];
-    int64_t last_frame[WIDTH];
-    double dt;
+    const reference_moments *moments;
     ptrdiff_t component_size, row_size;
 } reference_reader;
 
-// Where the end of a frame falls in the reference.
-typedef struct {
-    const stored *before[WIDTH];
-    wide fraction; // of the way to the next row; negative past the reference's end
-} reference_moment;
-
-INLINE reference_reader read_reference(frame_range range, int at, int lanes)
+INLINE reference_reader read_reference(frame_range range, int at, bool together)
 {
-    const sd_reference *reference = &range.grid->reference;
     const ptrdiff_t follower_count = range.grid->follower_count;
-    reference_reader reader = {.lanes = lanes,
-                               .dt = (stored)reference->dt,
+    reference_reader reader = {.side_by_side = together,
+                               .lane = together ? at & -range.layout->lanes_per_schedule : at,
+                               .moments = range.moments,
                                .component_size = follower_count,
                                .row_size = space_of(range).components * follower_count};
-    for (int i = 0; i < lanes; i++) {
+    for (int i = 0; i < (together ? 1 : WIDTH); i++) {
         reader.start[i] = reference_of(range, at + i);
-        reader.end_time[i] = reference->end_times[range.layout->reference[at + i]];
-        const double frames = rint(reader.end_time[i] / reader.dt);
-        reader.last_frame[i] =
-            frames >= 1 && frames < (double)reference->rows ? (int64_t)frames - 1 : 0;
     }
     return reader;
 }
 
-INLINE reference_moment find_moment(const reference_reader *reader, const double *time)
+INLINE wide reference_fraction(const reference_reader *reader, int frame)
 {
-    reference_moment moment;
-    real fraction[WIDTH];
-    for (int i = 0; i < reader->lanes; i++) {
-        const bool within = time[i] <= reader->end_time[i] && time[i] >= 0;
-        const double frames = within ? time[i] / reader->dt : 0;
-        const int64_t frame =
-            frames < (double)reader->last_frame[i] ? (int64_t)frames : reader->last_frame[i];
-        moment.before[i] = reader->start[i] + (frame * reader->row_size);
-        fraction[i] = within ? (real)(frames - (double)frame) : -1;
-    }
-    moment.fraction = reader->lanes == 1 ? splat(fraction[0]) : load(fraction);
-    return moment;
+    const real *fraction = reader->moments->fraction[frame] + reader->lane;
+    return reader->side_by_side ? splat(*fraction) : load(fraction);
 }
 
-// One component, in the row before the moment (0) or the row after it (1).
-INLINE wide reference_value(const reference_reader *reader, const reference_moment *moment,
-                            ptrdiff_t c, int after)
+// One component, in the row before the frame's end (0) or the row after it (1).
+INLINE wide reference_value(const reference_reader *reader, int frame, ptrdiff_t c, int after)
 {
+    const ptrdiff_t *before = reader->moments->row_before[frame] + reader->lane;
     const ptrdiff_t offset = (c * reader->component_size) + (after * reader->row_size);
-    if (reader->lanes == 1) {
-        return load_array(moment->before[0] + offset);
+    if (reader->side_by_side) {
+        return load_array(reader->start[0] + *before + offset);
     }
     real values[WIDTH];
     for (int i = 0; i < WIDTH; i++) {
-        values[i] = moment->before[i][offset];
+        values[i] = reader->start[i][before[i] + offset];
     }
     return load(values);
 }
@@ -113,53 +117,55 @@ typedef struct {
     row deviation, peak_shake, was_nan;
 } error_sums;
 
-INLINE quaternion rotation_error(const reference_reader *reader, const reference_moment *moment,
-                                 quaternion y)
+INLINE quaternion rotation_error(const reference_reader *reader, int frame, quaternion y)
 {
     quaternion before, after;
     for (int c = X; c <= W; c++) {
-        before.at[c] = reference_value(reader, moment, c, 0);
-        after.at[c] = reference_value(reader, moment, c, 1);
+        before.at[c] = reference_value(reader, frame, c, 0);
+        after.at[c] = reference_value(reader, frame, c, 1);
     }
-    return rotation_between(y, slerp(before, after, moment->fraction));
+    return rotation_between(y, slerp(before, after, reference_fraction(reader, frame)));
+}
+
+// Measured from the row before, so that a position far from 0 costs no digits.
+INLINE wide component_error(const reference_reader *reader, int frame, ptrdiff_t c, wide y,
+                            sd_space space, const real *period)
+{
+    const wide before = reference_value(reader, frame, c, 0);
+    const wide way = shortest(space, sub(reference_value(reader, frame, c, 1), before), period);
+    return shortest(space, sub(sub(y, before), mul(way, reference_fraction(reader, frame))),
+                    period);
 }
 
 INLINE void fold_error_of_lanes(error_sums *sums, frame_range range, sd_space space, int at,
-                                int lanes_to_look_up)
+                                bool together)
 {
-    const reference_reader reader = read_reference(range, at, lanes_to_look_up);
-    const block_inputs *inputs = range.block->inputs;
-    row *position = range.block->history.position;
+    const reference_reader reader = read_reference(range, at, together);
+    row *after = range.block->history.position + 1;
     const real *period = range.block->followers->period + at;
     wide deviation = load(sums->deviation + at), peak_shake = load(sums->peak_shake + at);
     mask nan = never();
-    for (int frame = range.first + 1; frame <= range.end; frame++) {
-        const reference_moment moment = find_moment(&reader, inputs->time[frame] + at);
+    for (int frame = range.first; frame < range.end; frame++) {
         quaternion turn = {{splat(0)}};
         if (space.kind == SD_ROTATION) {
-            turn = rotation_error(&reader, &moment, load_quaternion(position, frame, at));
+            turn = rotation_error(&reader, frame, load_quaternion(after, frame, at));
         }
         wide size = splat(0), change = splat(0);
         for (ptrdiff_t c = 0; c < space.components; c++) {
-            // Measured from the row before, so that a position far from 0 costs no digits.
-            const wide before = reference_value(&reader, &moment, c, 0);
-            const wide way =
-                shortest(space, sub(reference_value(&reader, &moment, c, 1), before), period);
-            const wide y = load(row_of(position, c, frame) + at);
-            const wide error =
-                space.kind == SD_ROTATION
-                    ? turn.at[c]
-                    : shortest(space, sub(sub(y, before), mul(way, moment.fraction)), period);
+            const wide y = load(row_of(after, c, frame) + at);
+            const wide error = space.kind == SD_ROTATION
+                                   ? turn.at[c]
+                                   : component_error(&reader, frame, c, y, space, period);
             const wide jump = shortest(space, sub(error, load(sums[c].error + at)), period);
             size = add_to_length(size, error, space.components);
             change = add_to_length(change, jump, space.components);
             store(sums[c].error + at, error);
         }
-        const mask counted = not_less(moment.fraction, splat(0));
+        const mask counted = not_less(reference_fraction(&reader, frame), splat(0));
         size = zero_unless(counted, finish_length(size, space.components));
+        change = zero_unless(counted, finish_length(change, space.components));
         deviation = larger(size, deviation);
-        peak_shake =
-            larger(zero_unless(counted, finish_length(change, space.components)), peak_shake);
+        peak_shake = larger(change, peak_shake);
         nan = either(nan, either_nan(size, size));
     }
     store(sums->deviation + at, deviation);
@@ -170,12 +176,11 @@ INLINE void fold_error_of_lanes(error_sums *sums, frame_range range, sd_space sp
 static void fold_error(error_sums *sums, frame_range range)
 {
     const sd_space space = space_of(range);
-    const bool side_by_side = range.layout->lanes_per_schedule >= WIDTH;
     for (int at = 0; at < LANES; at += WIDTH) {
-        if (side_by_side && space.kind == SD_LINE) { // the usual case, compiled by itself
-            fold_error_of_lanes(sums, range, (sd_space){SD_LINE, 1}, at, 1);
+        if (side_by_side(range) && space.kind == SD_LINE) { // the usual case, compiled by itself
+            fold_error_of_lanes(sums, range, (sd_space){SD_LINE, 1}, at, true);
         } else {
-            fold_error_of_lanes(sums, range, space, at, side_by_side ? 1 : WIDTH);
+            fold_error_of_lanes(sums, range, space, at, side_by_side(range));
         }
     }
 }

@@ -2,38 +2,52 @@
 #pragma once
 
 #include "at_rest.h"
-#include "loop.h"
+#include "loop_copies.h"
 #include "user_step.h"
 
-// Whether m = S*T is infinite or NaN in every lane, so that the clamp does nothing.
-INLINE bool unlimited(const followers *f)
+// Notes whether the speed limit can act in any lane, so that the loop may leave the clamp out.
+//
+// It cannot if m = S*T is infinite or NaN. Nor can it under keys with relative targeting, if m is
+// twice the speed: x + input*speed is rounded to a number that is no further from it than x is.
+static void note_limits(followers *f, const sd_scenario *scenario)
 {
+    const bool keys = scenario->signal == SD_KEY_CYCLE && scenario->targeting == SD_RELATIVE &&
+                      scenario->space.kind == SD_LINE &&
+                      !(sd_smoother_traits(scenario->smoother) & SD_PREVIOUS);
     mask limited = never();
     for (int at = 0; at < LANES; at += WIDTH) {
-        limited = either(limited, not_less(literal(0), load(f->smooth_time + at)));
-        limited = either(limited, less(load(f->max_speed + at), literal(INFINITY)));
+        const wide T = load(f->smooth_time + at), S = load(f->max_speed + at);
+        const wide longest_gap = mul(magnitude(load(f->speed + at)), splat(2.5F));
+        const mask out_of_reach =
+            both(less(longest_gap, mul(S, T)), less(longest_gap, splat(1e30F)));
+        const mask has_limit = less(S, literal(INFINITY));
+        limited = either(limited, not_less(literal(0), T));
+        limited = either(limited, keys ? unless(has_limit, out_of_reach) : has_limit);
     }
-    return !any(limited);
+    f->unlimited = !any(limited);
 }
 
-// False if the host wants the call to end.
-static bool advance(const block_context *block, bool traced)
+INLINE bool keep_going_after(const block_context *block)
+{
+    const int64_t steps =
+        (int64_t)block->inputs->frames * LANES * block->scenario->space.components;
+    return keep_going(&block->scenario->host, steps);
+}
+
+// Writes the block's history. False if the host wants the call to end.
+static bool advance(const block_context *block, loop_output output)
 {
     const sd_scenario *scenario = block->scenario;
-    const sd_space space = scenario->space;
-    const loop_options options = {space, scenario->targeting, traced, block->inputs->steady,
-                                  unlimited(block->followers)};
     if (scenario->host.step) {
-        if (!play_user_steps(block)) {
-            return false;
-        }
-    } else if (!sd_is_scalar(space)) {
-        play_vectors(options, *block);
-    } else if (!block->followers->at_rest || !stay_at_rest(block)) {
-        play_scalars_of[scenario->smoother](options, *block);
-        if (options.steady && space.kind == SD_LINE && !traced) {
+        return play_user_steps(block) && keep_going_after(block);
+    }
+    if (!stays_at_rest(block)) {
+        play_built_in(block, (loop_task){0, block->inputs->frames, output, NULL});
+        if (block->inputs->steady && scenario->space.kind == SD_LINE && output == HISTORY) {
             note_rest(block);
         }
+    } else {
+        write_resting_history(block);
     }
-    return keep_going(&scenario->host, (int64_t)block->inputs->frames * LANES * space.components);
+    return keep_going_after(block);
 }

@@ -26,21 +26,24 @@ static void note_rest(const block_context *block)
     }
 }
 
-// Writes the history of a block in which nothing moves. False if the signal changes in it.
-static bool stay_at_rest(const block_context *block)
+// Whether nothing will move in this block.
+INLINE bool stays_at_rest(const block_context *block)
+{
+    const followers *f = block->followers;
+    bool resting = f->at_rest;
+    for (int frame = 0; resting && frame < block->inputs->frames; frame++) {
+        resting = same_bits(block->inputs->signal[frame], f->state->resting_signal);
+    }
+    return resting;
+}
+
+static void write_resting_history(const block_context *block)
 {
     const history *h = &block->history;
     const follower_state *state = block->followers->state;
-    const int frames = block->inputs->frames;
-    for (int frame = 0; frame < frames; frame++) {
-        if (!same_bits(block->inputs->signal[frame], state->resting_signal)) {
-            return false;
-        }
-    }
-    for (int frame = 0; frame <= frames; frame++) {
+    for (int frame = 0; frame <= block->inputs->frames; frame++) {
         memcpy(h->position[frame], state->position, sizeof(row));
         memcpy(h->velocity[frame], state->velocity, sizeof(row));
         memcpy(h->aim[frame], state->target, sizeof(row));
     }
-    return true;
 }

@@ -36,6 +36,7 @@ typedef struct {
     int64_t first_run;     // the number by which a user's step knows the run in lane 0
     bool absent[LANES];    // the lane only fills its vector up
     bool at_rest;
+    bool unlimited; // see note_limits
 } followers;
 
 // What the followers did in a block. Each pointer is from allocate_rows.

@@ -1,6 +1,7 @@
 // The one scenario loop: it moves a row of followers through one block, in any space.
 #pragma once
 
+#include "../metrics/motion_sums.h"
 #include "block.h"
 
 INLINE wide next_target(sd_targeting targeting, situation s, wide a, wide speed, wide dt)
@@ -12,164 +13,201 @@ INLINE wide next_target(sd_targeting targeting, situation s, wide a, wide speed,
     }
 }
 
+// What the loop is to do with each frame.
+typedef enum {
+    HISTORY,      // write the history's positions, velocities and aims
+    FULL_HISTORY, // and its targets and guards
+    FOLD          // write only the first and last states, and fold the default metrics
+} loop_output;
+
+typedef struct {
+    int first, end; // the frames of the block to play
+    loop_output output;
+    motion_sums *sums; // for FOLD
+} loop_task;
+
 // The loop is inlined, so whichever of these a caller fixes cost nothing.
 typedef struct {
     sd_space space;
-    sd_targeting targeting;
-    bool traced, steady, unlimited;
+    loop_output output;
+    bool steady, unlimited; // known to be so
 } loop_options;
 
-// What the loop works on. For scalars these are local arrays, which end up in registers.
+// What the loop works on. Where they are local arrays, they end up in registers.
 typedef struct {
     char *constants; // the smoother's, for each group
     size_t constants_size;
     component *parts; // all the components of each group
+} loop_memory;
+
+// The loop's own copies, so that the compiler knows that no store changes them.
+typedef struct {
+    loop_options options;
+    loop_memory memory;
+    sd_targeting targeting;
+    const followers *followers;
+    const row *dt;
     row *signal;
+    history history;
+    motion_sums *sums;
 } loop_state;
 
-INLINE void move_targets(sd_targeting targeting, ptrdiff_t count, const block_context *block,
-                         loop_state loop, int frame)
+INLINE component *parts_of(const loop_state *loop, int group)
+{
+    return loop->memory.parts + (group * loop->options.space.components);
+}
+
+INLINE void *constants_of(const loop_state *loop, int group)
+{
+    return loop->memory.constants + (group * loop->memory.constants_size);
+}
+
+INLINE void move_targets(sd_targeting targeting, const loop_state *loop, int frame)
 {
     EACH_GROUP (group, at) {
-        wide speed = load(block->followers->speed + at), dt = load(block->inputs->dt[frame] + at);
-        for (ptrdiff_t c = 0; c < count; c++) {
-            situation *s = &loop.parts[(group * count) + c].s;
-            s->g = next_target(targeting, *s, load(row_of(loop.signal, c, frame) + at), speed, dt);
+        const wide speed = load(loop->followers->speed + at), dt = load(loop->dt[frame] + at);
+        for (ptrdiff_t c = 0; c < loop->options.space.components; c++) {
+            situation *s = &parts_of(loop, group)[c].s;
+            s->g = next_target(targeting, *s, load(row_of(loop->signal, c, frame) + at), speed, dt);
+        }
+    }
+}
+
+// Keeps what is asked for of a step, whose target was `target` before an angle's aim moved it.
+INLINE void record_step(const loop_state *loop, const component *part, wide target, ptrdiff_t c,
+                        int frame, int at)
+{
+    const history *h = &loop->history;
+    store(row_of(h->aim, c, frame) + at, part->s.g);
+    store(row_of(h->position, c, frame + 1) + at, part->o.y);
+    store(row_of(h->velocity, c, frame + 1) + at, part->o.u);
+    if (loop->options.output == FULL_HISTORY) {
+        store(row_of(h->target, c, frame + 1) + at, target);
+        store(row_of(h->guard, c, frame) + at, zero_unless(part->o.guard, literal(1)));
+    }
+}
+
+// Only the peak speed stays in registers, since the other sums seldom change.
+INLINE void fold_steps(const loop_state *loop, wide peak_speed[GROUPS])
+{
+    mask uneventful = always();
+    EACH_GROUP (group, at) {
+        const component part = *parts_of(loop, group);
+        peak_speed[group] = larger_size(magnitude(part.o.u), peak_speed[group]);
+        uneventful =
+            both(uneventful, is_uneventful(part.s.x, part.s.v, part.s.g, part.o.y, part.o.u));
+    }
+    if (RARELY(any(unless(always(), uneventful)))) {
+        EACH_GROUP (group, at) {
+            const component part = *parts_of(loop, group);
+            motion_so_far m = load_motion(loop->sums, at, equal(part.s.v, literal(0)));
+            m.nan = either_nan(part.s.v, part.s.v);
+            fold_frame(&m, part.s.x, part.s.g, part.o.y, part.o.u);
+            store_motion(loop->sums, at, m);
         }
     }
 }
 
 // The groups' steps stand together, with no branch or store between them. The compiler can then
 // interleave them, which a processor cannot do for itself across so many instructions.
-INLINE void play_frame(step_function *step, loop_options options, const block_context *block,
-                       loop_state loop, int frame)
+INLINE void play_frame(step_function *step, const loop_state *loop, wide peak_speed[GROUPS],
+                       int frame)
 {
-    const ptrdiff_t count = options.space.components;
-    const history h = block->history;
-    if (options.targeting == SD_RELATIVE) { // the usual one is spared a test in each group
-        move_targets(SD_RELATIVE, count, block, loop, frame);
+    const sd_space space = loop->options.space;
+    if (loop->targeting == SD_RELATIVE) { // the usual one is spared a test in each group
+        move_targets(SD_RELATIVE, loop, frame);
     } else {
-        move_targets(options.targeting, count, block, loop, frame);
+        move_targets(loop->targeting, loop, frame);
     }
-    wide first_target[GROUPS]; // as it was before an angle's aim moved it
+    wide unaimed[GROUPS]; // the first component's target, which is all that an aim can change
     EACH_GROUP (group, at) {
-        component *parts = loop.parts + (group * count);
-        first_target[group] = parts->s.g;
-        parts->s = aim(options.space, parts->s, block->followers->period + at);
-        for (ptrdiff_t c = 0; c < count; c++) {
-            store(row_of(h.aim, c, frame) + at, parts[c].s.g);
-        }
+        situation *s = &parts_of(loop, group)->s;
+        unaimed[group] = s->g;
+        *s = aim(space, *s, loop->followers->period + at);
     }
-
     EACH_GROUP (group, at) {
-        step_in_space(options.space, step, loop.constants + (group * loop.constants_size),
-                      loop.parts + (group * count));
+        step_in_space(space, step, constants_of(loop, group), parts_of(loop, group));
     }
-
+    if (loop->options.output == FOLD) {
+        fold_steps(loop, peak_speed);
+    }
     EACH_GROUP (group, at) {
-        component *parts = loop.parts + (group * count);
-        parts->s.g = first_target[group];
-        for (ptrdiff_t c = 0; c < count; c++) {
-            const outcome o = parts[c].o;
-            store(row_of(h.position, c, frame + 1) + at, o.y);
-            store(row_of(h.velocity, c, frame + 1) + at, o.u);
-            if (options.traced) {
-                store(row_of(h.target, c, frame + 1) + at, parts[c].s.g);
-                store(row_of(h.guard, c, frame) + at, zero_unless(o.guard, literal(1)));
+        for (ptrdiff_t c = 0; c < space.components; c++) {
+            component *part = parts_of(loop, group) + c;
+            const wide target = c == 0 ? unaimed[group] : part->s.g;
+            if (loop->options.output != FOLD) {
+                record_step(loop, part, target, c, frame, at);
             }
-            parts[c].s = (situation){.x = o.y, .v = o.u, .p = parts[c].s.g};
+            part->s = (situation){.x = part->o.y, .v = part->o.u, .p = target};
         }
     }
+}
+
+INLINE void prepare_groups(prepare_function *prepare, const loop_state *loop,
+                           parameters given[GROUPS], int frame)
+{
+    EACH_GROUP (group, at) {
+        given[group].dt = load(loop->dt[frame] + at);
+        prepare(constants_of(loop, group), given[group]);
+    }
+}
+
+INLINE void record_state(const loop_state *loop, situation s, ptrdiff_t c, int frame, int at)
+{
+    store(row_of(loop->history.position, c, frame) + at, s.x);
+    store(row_of(loop->history.velocity, c, frame) + at, s.v);
 }
 
 INLINE void play(prepare_function *prepare, step_function *step, loop_options options,
-                 const block_context *block, loop_state loop)
+                 loop_memory memory, const block_context *block, loop_task task)
 {
-    const ptrdiff_t count = options.space.components;
-    const int frames = block->inputs->frames;
     const followers *f = block->followers;
+    const block_inputs *inputs = block->inputs;
+    const loop_state loop = {
+        options,        memory,   block->scenario->targeting, f, inputs->dt, inputs->signal,
+        block->history, task.sums};
     follower_state *state = f->state;
+    const bool steady = inputs->steady;
     parameters given[GROUPS]; // held here, so that what does not depend on dt leaves the loop
+    wide peak_speed[GROUPS];
     EACH_GROUP (group, at) {
         given[group] = (parameters){.T = load(f->smooth_time + at),
                                     .S = load(f->max_speed + at),
-                                    .dt = load(block->inputs->dt[0] + at),
                                     .z = load(f->damping_ratio + at),
                                     .unlimited = options.unlimited,
                                     .resources = block->resources};
-        prepare(loop.constants + (group * loop.constants_size), given[group]);
-        for (ptrdiff_t c = 0; c < count; c++) {
+        for (ptrdiff_t c = 0; c < options.space.components; c++) {
             const situation s = {.x = load(state[c].position + at),
                                  .v = load(state[c].velocity + at),
                                  .p = load(state[c].target + at)};
-            loop.parts[(group * count) + c].s = s;
-            store(row_of(block->history.position, c, 0) + at, s.x);
-            store(row_of(block->history.velocity, c, 0) + at, s.v);
+            parts_of(&loop, group)[c].s = s;
+            record_state(&loop, s, c, task.first, at);
+        }
+        if (options.output == FOLD) {
+            peak_speed[group] = load(task.sums->peak_speed + at);
         }
     }
-    for (int frame = 0; frame < frames; frame++) {
-        if (!options.steady) {
-            EACH_GROUP (group, at) {
-                given[group].dt = load(block->inputs->dt[frame] + at);
-                prepare(loop.constants + (group * loop.constants_size), given[group]);
-            }
-        }
-        play_frame(step, options, block, loop, frame);
+    // Written so that each copy of the loop has `prepare` once, which keeps the build short.
+    for (int frame = task.first; frame < task.end;) {
+        prepare_groups(prepare, &loop, given, frame);
+        const int same_dt_until =
+            options.steady || (steady && options.output != FOLD) ? task.end : frame + 1;
+        do {
+            play_frame(step, &loop, peak_speed, frame);
+        } while (++frame < same_dt_until);
     }
     EACH_GROUP (group, at) {
-        for (ptrdiff_t c = 0; c < count; c++) {
-            const situation s = loop.parts[(group * count) + c].s;
+        for (ptrdiff_t c = 0; c < options.space.components; c++) {
+            const situation s = parts_of(&loop, group)[c].s;
             store(state[c].position + at, s.x);
             store(state[c].velocity + at, s.v);
             store(state[c].target + at, s.p);
+            record_state(&loop, s, c, task.end, at);
+        }
+        if (options.output == FOLD) {
+            const wide v = parts_of(&loop, group)->s.v;
+            store(task.sums->peak_speed + at, peak_speed[group]);
+            store_where(task.sums->was_nan + at, either_nan(v, v), literal(1));
         }
     }
-}
-
-// ---- The loop, compiled for each use ----
-
-// Copies with the options built in, where that measures about 10% faster.
-// The portable back end does without, to keep the build short.
-INLINE void play_scalars(prepare_function *prepare, step_function *step, loop_options options,
-                         const block_context *block, loop_state loop)
-{
-    const sd_space line = {SD_LINE, 1};
-    const bool plain = WIDTH > 1 && options.space.kind == SD_LINE && !options.traced;
-    if (!plain || !(options.steady || options.unlimited)) {
-        options.space.components = 1;
-        options.unlimited = false;
-        play(prepare, step, options, block, loop);
-    } else if (!options.steady) {
-        play(prepare, step, (loop_options){line, options.targeting, .unlimited = true}, block,
-             loop);
-    } else if (!options.unlimited) {
-        play(prepare, step, (loop_options){line, options.targeting, .steady = true}, block, loop);
-    } else {
-        const loop_options simplest = {line, options.targeting, .steady = true, .unlimited = true};
-        play(prepare, step, simplest, block, loop);
-    }
-}
-
-// `block` is a copy, so that the compiler knows that no store changes its pointers.
-#define DEFINE_PLAY(name, family, vector_form, traits)                        \
-    static void name##_play(loop_options options, block_context block)        \
-    {                                                                         \
-        family##_constants constants[GROUPS];                                 \
-        component parts[GROUPS];                                              \
-        const loop_state loop = {(char *)constants, sizeof *constants, parts, \
-                                 block.inputs->signal};                       \
-        play_scalars(name##_prepare, name##_step, options, &block, loop);     \
-    }
-SD_SMOOTHERS(DEFINE_PLAY)
-
-#define LIST_PLAY(name, family, vector_form, traits) name##_play,
-static void (*const play_scalars_of[])(loop_options, block_context) = {SD_SMOOTHERS(LIST_PLAY)};
-
-static void play_vectors(loop_options options, block_context block)
-{
-    const sd_smoother smoother = block.scenario->smoother;
-    any_constants constants[GROUPS];
-    const loop_state loop = {(char *)constants, sizeof *constants, block.parts,
-                             block.inputs->signal};
-    play(vector_form_of[smoother].prepare, vector_form_of[smoother].step, options, &block, loop);
 }

@@ -23,6 +23,7 @@ typedef struct {
     block_inputs inputs;
     frame_clock clock;
     keys keys;
+    int lanes_per_schedule;       // only the first of them is sampled
     double number[LANES];         // the one that a constant, a jump or a sine has
     ptrdiff_t cursor[LANES];      // the last sample that each lane has passed
     double times[FRAMES * LANES]; // for the host to sample,
@@ -37,6 +38,7 @@ static input_source *allocate_input_source(workspace *memory, sd_space space)
     if (source) {
         source->inputs.signal = signal;
         source->values = values;
+        source->lanes_per_schedule = 1;
     }
     return source;
 }
@@ -68,7 +70,7 @@ static void interpolate(input_source *source, const sd_scenario *scenario, const
                         int frame)
 {
     const block_inputs *inputs = &source->inputs;
-    for (int lane = 0; lane < LANES; lane++) {
+    for (int lane = 0; lane < LANES; lane += source->lanes_per_schedule) {
         if (inputs->length[lane] <= inputs->first_frame) {
             continue;
         }
@@ -111,7 +113,7 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
     block_inputs *inputs = &source->inputs;
     int wanted[LANES];
     int count = 0;
-    for (int lane = 0; lane < LANES; lane++) {
+    for (int lane = 0; lane < LANES; lane += source->lanes_per_schedule) {
         wanted[lane] = fewer(inputs->length[lane] - inputs->first_frame, frames);
         for (int frame = 0; frame < wanted[lane]; frame++) {
             source->times[count++] = inputs->time[first_time + frame][lane];
@@ -121,7 +123,7 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
         return false;
     }
     const double *value = source->values;
-    for (int lane = 0; lane < LANES; lane++) {
+    for (int lane = 0; lane < LANES; lane += source->lanes_per_schedule) {
         for (int frame = 0; frame < wanted[lane]; frame++) {
             for (ptrdiff_t c = 0; c < scenario->space.components; c++) {
                 row_of(inputs->signal, c, frame)[lane] = (stored)*value++;
@@ -131,12 +133,31 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
     return true;
 }
 
+// Copies each schedule's first lane to its others.
+static void share_signal(input_source *source, sd_space space, int frames)
+{
+    const int lanes = source->lanes_per_schedule;
+    for (ptrdiff_t c = 0; lanes > 1 && c < space.components; c++) {
+        for (int frame = 0; frame < frames; frame++) {
+            real *signal = row_of(source->inputs.signal, c, frame);
+            for (int at = 0; lanes >= WIDTH && at < LANES; at += WIDTH) {
+                store(signal + at, splat(signal[at & -lanes]));
+            }
+            for (int lane = 0; lanes < WIDTH && lane < LANES; lane++) {
+                signal[lane] = signal[lane & -lanes];
+            }
+        }
+    }
+}
+
 // Writes rows of the signal for the block's rows of times from `first_time` on.
 static bool sample_signal(input_source *source, const sd_scenario *scenario, int first_time,
                           int frames)
 {
     if (scenario->signal == SD_FUNCTION) {
-        return ask_host(source, scenario, first_time, frames);
+        const bool answered = ask_host(source, scenario, first_time, frames);
+        share_signal(source, scenario->space, frames);
+        return answered;
     }
     const block_inputs *inputs = &source->inputs;
     for (int frame = 0; frame < frames; frame++) {
@@ -159,6 +180,9 @@ static bool sample_signal(input_source *source, const sd_scenario *scenario, int
                 signal[lane] = (stored)source->number[lane];
             }
         }
+    }
+    if (scenario->signal == SD_SAMPLES) {
+        share_signal(source, scenario->space, frames);
     }
     return true;
 }

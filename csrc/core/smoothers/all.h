@@ -29,6 +29,10 @@ SD_SMOOTHERS(DEFINE_SCALAR_FORM)
     {                                                                                         \
         name##_prepare(constants, given);                                                     \
     }                                                                                         \
+    INLINE void name##_step_inline(const void *constants, ptrdiff_t count, component *parts)  \
+    {                                                                                         \
+        vector_form(constants, count, parts);                                                 \
+    }                                                                                         \
     static void name##_step_vectors(const void *constants, ptrdiff_t count, component *parts) \
     {                                                                                         \
         vector_form(constants, count, parts);                                                 \

@@ -129,7 +129,7 @@ INLINE void try_spring(const exact_constants *c, ptrdiff_t count, component *par
 }
 
 // To follow try_spring. Takes the steady pull where it fits better, and says where neither fits.
-static mask try_pull(const exact_constants *c, ptrdiff_t count, component *parts)
+INLINE mask try_pull(const exact_constants *c, ptrdiff_t count, component *parts)
 {
     wide error = spring_error(c, count, parts);
     wide distance = splat(0);
@@ -165,7 +165,7 @@ INLINE situation next_piece(const exact_constants *c, situation last, wide shift
 
 // Tries a piece; halves it if it does not fit, and doubles the next if it does. Meanwhile a part's
 // outcome holds the way covered, and the scratch holds the state that has been reached.
-static void cut_into_pieces(const exact_constants *frame, mask lanes, ptrdiff_t count,
+INLINE void cut_into_pieces(const exact_constants *frame, mask lanes, ptrdiff_t count,
                             component *parts)
 {
     const wide zero = splat(0);
@@ -215,11 +215,20 @@ static void cut_into_pieces(const exact_constants *frame, mask lanes, ptrdiff_t 
 }
 
 // For parts that hold the free spring's outcome, at the start of the scratch.
-static void apply_limit(const exact_constants *c, ptrdiff_t count, component *parts)
+INLINE void limit_parts(const exact_constants *c, ptrdiff_t count, component *parts)
 {
     mask unfit = unless(try_pull(c, count, parts), c->edges.instant);
     if (any(unfit)) {
         cut_into_pieces(c, unfit, count, parts);
+    }
+}
+
+static void apply_limit(const exact_constants *c, ptrdiff_t count, component *parts)
+{
+    if (count == 1) { // compiled by itself, without the loops over components
+        limit_parts(c, 1, parts);
+    } else {
+        limit_parts(c, count, parts);
     }
 }
 
@@ -230,12 +239,11 @@ INLINE void exact_vectors(const exact_constants *c, ptrdiff_t count, component *
     try_spring(c, count, parts);
     if (!c->unlimited && any(greater(spring_error(c, count, parts), splat(0)))) {
         // The rare path works on copies, so that the usual one can stay in registers.
-        exact_constants constants = *c;
         component *copies = c->given.resources->scratch;
         for (ptrdiff_t i = 0; i < count; i++) {
             copies[i] = parts[i];
         }
-        apply_limit(&constants, count, copies);
+        apply_limit(c, count, copies);
         for (ptrdiff_t i = 0; i < count; i++) {
             parts[i].o = copies[i].o;
         }

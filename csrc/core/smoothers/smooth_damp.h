@@ -151,23 +151,32 @@ INLINE outcome moving_target_gems(const gems_constants *c, situation s)
 INLINE void unity_vectors(const unity_constants *c, ptrdiff_t count, component *parts)
 {
     wide q = literal(0);
-    for (const component *part = parts; part < parts + count; part++) {
-        wide d = rounded(sub(part->s.x, part->s.g));
-        q = add(q, mul(d, d));
+    mask too_far = never();
+    if (!c->unlimited) {
+        EACH_PART (part, parts, count) {
+            wide d = rounded(sub(part->s.x, part->s.g));
+            q = add(q, mul(d, d));
+        }
+        q = rounded(q);
+        too_far = greater(q, rounded(mul(c->m, c->m)));
     }
-    q = rounded(q);
-    mask too_far = greater(q, rounded(mul(c->m, c->m)));
-    wide distance = rounded(square_root(q));
+    const bool any_too_far = any(too_far);
+    const wide distance = any_too_far ? rounded(square_root(q)) : q;
 
     wide onward = literal(0); // positive if the step ends on the far side of the target
     EACH_PART (part, parts, count) {
         situation s = part->s;
         wide d = rounded(sub(s.x, s.g));
-        d = choose(too_far, rounded(mul(divide(d, distance), c->m)), d);
+        if (any_too_far) {
+            d = choose(too_far, rounded(mul(divide(d, distance), c->m)), d);
+        }
         part->o = damped_step(c, rounded(sub(s.x, d)), d, s.v);
         onward = add(onward, mul(rounded(sub(s.g, s.x)), rounded(sub(part->o.y, s.g))));
     }
-    EACH_PART (part, parts, count) {
-        part->o = snap(c, part->o, part->s.g, greater(onward, literal(0)));
+    const mask passed = greater(onward, literal(0));
+    if (any(passed)) {
+        EACH_PART (part, parts, count) {
+            part->o = snap(c, part->o, part->s.g, passed);
+        }
     }
 }

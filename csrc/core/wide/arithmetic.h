@@ -8,6 +8,8 @@ INLINE wide literal(double value) { return splat((stored)value); }
 
 INLINE mask greater(wide a, wide b) { return less(b, a); }
 
+INLINE mask always(void) { return equal(splat(0), splat(0)); }
+
 INLINE void store_where(real *lanes, mask where, wide a)
 {
     store(lanes, choose(where, a, load(lanes)));

@@ -41,14 +41,15 @@ INLINE wide round_down(wide a) { return INTRINSIC(floor)(a); }
 
 INLINE wide smaller(wide a, wide b) { return INTRINSIC(min)(a, b); }
 INLINE wide larger(wide a, wide b) { return INTRINSIC(max)(a, b); }
-INLINE wide positive_part(wide a)
+INLINE wide larger_size(wide a, wide b)
 {
 #ifdef BUILD_FLOAT32 // as integers, which relieves the two units that add and compare floats
-    return _mm256_castsi256_ps(_mm256_max_epi32(_mm256_castps_si256(a), _mm256_setzero_si256()));
+    return _mm256_castsi256_ps(_mm256_max_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b)));
 #else
-    return larger(a, splat(0));
+    return larger(a, b);
 #endif
 }
+INLINE wide positive_part(wide a) { return larger_size(a, splat(0)); }
 
 INLINE mask less(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_LT_OQ); }
 INLINE mask not_less(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_NLT_UQ); }
@@ -75,6 +76,7 @@ INLINE wide choose(mask where, wide a, wide b)
 #endif
 }
 INLINE wide zero_unless(mask where, wide a) { return both(where, a); }
+INLINE wide add_where(mask where, wide a, wide b) { return add(a, both(where, b)); }
 
 // Within each half of a register first, and then between the halves.
 INLINE void transpose(wide square[WIDTH])

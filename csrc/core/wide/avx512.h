@@ -12,6 +12,7 @@ typedef __mmask16 mask;
 #define INTRINSIC(name) _mm512_##name##_ps
 #define COMPARE _mm512_cmp_ps_mask
 #define AS_BITS _mm512_castps_si512
+#define LARGER_INTEGER _mm512_max_epi32
 #define FIRST_HALVES _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0)
 #define SECOND_HALVES _mm512_add_epi32(FIRST_HALVES, _mm512_set1_epi32(8))
 INLINE wide round_to_float(wide a) { return a; }
@@ -21,6 +22,7 @@ typedef __mmask8 mask;
 #define INTRINSIC(name) _mm512_##name##_pd
 #define COMPARE _mm512_cmp_pd_mask
 #define AS_BITS _mm512_castpd_si512
+#define LARGER_INTEGER _mm512_max_epi64
 #define FIRST_HALVES _mm512_set_epi64(11, 3, 10, 2, 9, 1, 8, 0)
 #define SECOND_HALVES _mm512_add_epi64(FIRST_HALVES, _mm512_set1_epi64(4))
 INLINE wide round_to_float(wide a) { return _mm512_cvtps_pd(_mm512_cvtpd_ps(a)); }
@@ -53,7 +55,11 @@ INLINE wide round_down(wide a) { return INTRINSIC(roundscale)(a, _MM_FROUND_TO_N
 
 INLINE wide smaller(wide a, wide b) { return INTRINSIC(min)(a, b); }
 INLINE wide larger(wide a, wide b) { return INTRINSIC(max)(a, b); }
-INLINE wide positive_part(wide a) { return larger(a, splat(0)); }
+INLINE wide larger_size(wide a, wide b) // as integers, which relieves the units that add floats
+{
+    return INTRINSIC(castsi512)(LARGER_INTEGER(AS_BITS(a), AS_BITS(b)));
+}
+INLINE wide positive_part(wide a) { return larger_size(a, splat(0)); }
 
 INLINE mask less(wide a, wide b) { return COMPARE(a, b, _CMP_LT_OQ); }
 INLINE mask not_less(wide a, wide b) { return COMPARE(a, b, _CMP_NLT_UQ); }
@@ -72,6 +78,7 @@ INLINE bool any(mask a) { return a != 0; }
 
 INLINE wide choose(mask where, wide a, wide b) { return INTRINSIC(mask_blend)(where, b, a); }
 INLINE wide zero_unless(mask where, wide a) { return INTRINSIC(maskz_mov)(where, a); }
+INLINE wide add_where(mask where, wide a, wide b) { return INTRINSIC(mask_add)(a, where, a, b); }
 
 INLINE wide zip_first(wide a, wide b) { return INTRINSIC(permutex2var)(a, FIRST_HALVES, b); }
 INLINE wide zip_second(wide a, wide b) { return INTRINSIC(permutex2var)(a, SECOND_HALVES, b); }

@@ -32,6 +32,9 @@ INLINE wide larger(wide a, wide b) { return a > b ? a : b; }
 // Free to give either answer for a NaN that came from the caller.
 INLINE wide positive_part(wide a) { return larger(a, 0); }
 
+// Of two numbers that are not negative. Free to give either if one is NaN.
+INLINE wide larger_size(wide a, wide b) { return larger(a, b); }
+
 INLINE mask less(wide a, wide b) { return a < b; }
 INLINE mask not_less(wide a, wide b) { return !(a < b); }
 INLINE mask at_most(wide a, wide b) { return a <= b; }
@@ -48,3 +51,4 @@ INLINE bool any(mask a) { return a; }
 
 INLINE wide choose(mask where, wide a, wide b) { return where ? a : b; }
 INLINE wide zero_unless(mask where, wide a) { return where ? a : 0; }
+INLINE wide add_where(mask where, wide a, wide b) { return where ? a + b : a; } // a is not -0

@@ -1,0 +1,82 @@
+// The running sums of the default metrics. They are folded either from a block's history or, in a
+// sweep that needs no history, by the scenario loop as it goes.
+#pragma once
+
+#include "../spaces/rows.h"
+#include "definitions.h"
+
+typedef enum { UP, DOWN, STOPS, SUM_COUNT } sum_name;
+
+typedef struct {
+    // A block is summed in `real` and then added to a double, which keeps long runs accurate.
+    _Alignas(CACHE_LINE) row block_sum[SUM_COUNT];
+    double sum[SUM_COUNT][LANES];
+    row peak_speed; // for a vector, its square
+    row was_nan;
+    bool block_has_sums;
+} motion_sums;
+
+// One vector of lanes of those, the peak speed aside.
+typedef struct {
+    wide up, down, stops;
+    mask was_still, nan;
+} motion_so_far;
+
+INLINE motion_so_far load_motion(const motion_sums *sums, int at, mask is_still)
+{
+    return (motion_so_far){.up = load(sums->block_sum[UP] + at),
+                           .down = load(sums->block_sum[DOWN] + at),
+                           .stops = load(sums->block_sum[STOPS] + at),
+                           .was_still = is_still,
+                           .nan = never()};
+}
+
+INLINE void store_motion(motion_sums *sums, int at, motion_so_far m)
+{
+    sums->block_has_sums = true;
+    store(sums->block_sum[UP] + at, m.up);
+    store(sums->block_sum[DOWN] + at, m.down);
+    store(sums->block_sum[STOPS] + at, m.stops);
+    if (any(m.nan)) {
+        store_where(sums->was_nan + at, m.nan, literal(1));
+    }
+}
+
+INLINE void count_stop(motion_so_far *m, mask still)
+{
+    m->stops = add_where(unless(still, m->was_still), m->stops, literal(1));
+    m->was_still = still;
+}
+
+// A scalar's frame from x toward g, which ends at y with velocity u.
+INLINE void fold_frame(motion_so_far *m, wide x, wide g, wide y, wide u)
+{
+    m->up = add(m->up, overshoot_above(x, g, y));
+    m->down = add(m->down, overshoot_below(x, g, y));
+    count_stop(m, equal(u, literal(0)));
+    m->nan = either(m->nan, either_nan(y, u));
+}
+
+// Where fold_frame would change nothing: the step ends between x and g, and does
+// not stop. That is so in most frames, and far cheaper to find out. It misses a NaN velocity that
+// comes from a velocity of 0, so the caller must look for NaN in the next frame's v.
+INLINE mask is_uneventful(wide x, wide v, wide g, wide y, wide u)
+{
+    const wide zero = literal(0);
+    const mask between = differ(less(y, x), at_most(y, g));
+    return both(between, either(greater(magnitude(u), zero), equal(v, zero)));
+}
+
+INLINE void close_block(motion_sums *sums)
+{
+    if (!sums->block_has_sums) {
+        return;
+    }
+    for (int name = 0; name < SUM_COUNT; name++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            sums->sum[name][lane] += sums->block_sum[name][lane];
+        }
+    }
+    memset(sums->block_sum, 0, sizeof sums->block_sum);
+    sums->block_has_sums = false;
+}
