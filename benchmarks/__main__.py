@@ -10,6 +10,8 @@ BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         sweeps.grid,
+        sweeps.deviation,
+        sweeps.vectors,
         sweeps.rates,
         sweeps.seeds,
         sweeps.precisions,
@@ -17,6 +19,7 @@ BENCHMARKS = {
         sweeps.scaling,
         sweeps.subnormals,
         smoothers.exact,
+        smoothers.springs,
         smoothers.custom,
         steps.arrays,
         steps.floats,

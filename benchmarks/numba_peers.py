@@ -123,6 +123,47 @@ def plain_follow(targets, smooth_time, max_speed, dt):
     return positions, velocities
 
 
+@compiled
+def plain_vector_sweep(dts, smooth_times, times, path):
+    """Vector3.SmoothDamp behind a sampled path, one run after another, with no speed limit.
+
+    Returns the stops, the peak speed and the final gap. The target is sampled once for each dt.
+    """
+    metrics = np.empty((3, len(dts), len(smooth_times)), F)
+    for i, dt in enumerate(dts):
+        ends = np.arange(1, int(np.rint(DURATION / dt)) + 1) * np.float64(dt)
+        targets = np.empty((len(ends), 3), F)
+        for c in range(3):
+            targets[:, c] = np.interp(ends, times, path[:, c])
+        for k, smooth_time in enumerate(smooth_times):
+            omega = TWO / smooth_time
+            e = decay(omega, dt)
+            x, y, z = F(path[0, 0]), F(path[0, 1]), F(path[0, 2])
+            u = v = w = stops = peak = gx = gy = gz = ZERO
+            for frame in range(len(ends)):
+                gx, gy, gz = targets[frame, 0], targets[frame, 1], targets[frame, 2]
+                was_moving = u != ZERO or v != ZERO or w != ZERO
+                next_x, u = spring(x, gx, u, omega, e, dt)
+                next_y, v = spring(y, gy, v, omega, e, dt)
+                next_z, w = spring(z, gz, w, omega, e, dt)
+                onward = (gx - x) * (next_x - gx) + (gy - y) * (next_y - gy)
+                if onward + (gz - z) * (next_z - gz) > ZERO:
+                    next_x, next_y, next_z, u, v, w = gx, gy, gz, ZERO, ZERO, ZERO
+                x, y, z = next_x, next_y, next_z
+                stops += F(was_moving and u == ZERO and v == ZERO and w == ZERO)
+                peak = max(peak, u * u + v * v + w * w)
+            gap = np.sqrt((gx - x) * (gx - x) + (gy - y) * (gy - y) + (gz - z) * (gz - z))
+            metrics[:, i, k] = stops, np.sqrt(peak), gap
+    return metrics
+
+
+@inlined
+def spring(x, g, v, omega, e, dt):
+    d = x - g
+    j = (v + omega * d) * dt
+    return (x - d) + (d + j) * e, (v - omega * j) * e
+
+
 # ---- Arranged so that LLVM vectorises them ----
 
 

@@ -13,7 +13,14 @@ def exact() -> Results:
     rivals = [{}, {"smoother": "exact"}, {"smoother": "exact", "max_speed": 1}]
     unity, free, limited = race(GRID_FRAMES, *(sweep_grid(**rival) for rival in rivals))
     yield Result("that grid with exact", "our unity", free, unity, "0.5")
-    yield Result("likewise, in and out of a limit", "our unity", limited, unity)
+    yield Result("likewise, in and out of a limit", "our unity", limited, unity, "0.17")
+
+
+def springs() -> Results:
+    rivals = {"exact": "exact", "exact_stop": "exact_stop", "Spring": sd.Spring(0.5)}
+    base, *others = race(GRID_FRAMES, *(sweep_grid(smoother=s) for s in rivals.values()))
+    for name, time in zip(list(rivals)[1:], others, strict=True):
+        yield Result(f"that grid with {name}", "our exact", time, base, "0.67")
 
 
 def gems(current, target, velocity, smooth_time, max_speed, dt):

@@ -32,7 +32,7 @@ def arrays() -> Results:
         return array_peers.unity(np, x, g, v, *array_peers.prepare(np, *TUNING), DT)
 
     numba = functools.partial(numba_peers.best_steps, x, g, v, *TUNING, *out)
-    for name, peer, goal in (("NumPy", numpy, "8"), ("vectorised Numba", numba, "0.9")):
+    for name, peer, goal in (("NumPy", numpy, "8"), ("vectorised Numba", numba, "0.95")):
         np.testing.assert_array_equal(np.array(ours()), peer())
         yield Result("smooth_damp, a million elements", name, *race(count, ours, peer), goal)
 

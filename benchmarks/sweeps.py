@@ -7,12 +7,12 @@ import numpy as np
 
 import smoothdamp as sd
 
-from . import array_peers, numba_peers, vector_limit
+from . import array_peers, bare_arithmetic, numba_grid, numba_peers
 from .stopwatch import Result, Results, race
 
 DTS = np.linspace(1 / 240, 1 / 20, 1000, dtype=np.float32)
 SMOOTH_TIMES = np.linspace(0.05, 2, 256, dtype=np.float32)
-NO_LIMIT = np.float32(np.inf)
+NO_LIMIT, GRID_LIMIT = np.float32(np.inf), np.float32(20)
 
 
 def frames_in(dts: np.ndarray, followers: int = 1) -> float:
@@ -41,21 +41,40 @@ GRID_FRAMES = frames_in(DTS, len(SMOOTH_TIMES))
 
 
 def grid() -> Results:
-    ours = sweep_grid()
+    ours, arguments = sweep_grid(max_speed=GRID_LIMIT), (DTS, SMOOTH_TIMES, GRID_LIMIT)
+
+    def tuned():
+        return numba_grid.tuned_sweep(DTS, SMOOTH_TIMES)
+
+    check_metrics(ours(), tuned()[[1, 2, 4, 3, 0]])
+    yield Result(GRID, "tuned Numba", *race(GRID_FRAMES, ours, tuned), "1.05")
     for name, sweep, wanted in (
-        ("plain Numba", numba_peers.plain_sweep, goal(20, 12)),
-        ("vectorised Numba", numba_peers.best_sweep, goal(1.5, 1.05)),
+        ("vectorised Numba", numba_peers.best_sweep, "1.05"),
+        ("plain Numba", numba_peers.plain_sweep, goal(20, 14)),
         ("JAX", array_peers.jax_sweep(), ""),
         ("NumPy", array_peers.numpy_sweep, ""),
     ):
-        peer = functools.partial(sweep, DTS, SMOOTH_TIMES, NO_LIMIT)
+        peer = functools.partial(sweep, *arguments)
         check_metrics(ours(), peer())
         yield Result(GRID, name, *race(GRID_FRAMES, ours, peer), wanted)
 
-    sweeping, spinning = race(1, ours, vector_limit.compile_spin())
-    yield Result(
-        GRID, "the core's limit", sweeping / GRID_FRAMES, spinning / vector_limit.FRAMES_WORTH
+
+def deviation() -> Results:
+    times = race(GRID_FRAMES, sweep_grid(metrics=["deviation", "peak_shake"]), sweep_grid())
+    yield Result("that grid's deviation and peak shake", "our default metrics", *times, "0.33")
+
+
+def vectors() -> Results:
+    time = np.linspace(0, 4.1, 42)
+    path = np.column_stack([np.sin(3 * time), time, np.cos(time)])
+    ours, scalar = (
+        sweep_grid(target=sd.inputs.Samples(time, p), duration=4) for p in (path, path[:, 0])
     )
+    plain = functools.partial(numba_peers.plain_vector_sweep, DTS, SMOOTH_TIMES, time, path)
+    np.testing.assert_allclose(ours().to_dataarray(), plain(), rtol=1e-5, atol=1e-6)
+    vector, numba, line = race(GRID_FRAMES, ours, plain, scalar)
+    yield Result("that grid behind a 3-vector", "plain Numba", vector, numba, "8")
+    yield Result("that grid behind a 3-vector", "ours, a scalar", vector, line, "0.25")
 
 
 def rates() -> Results:
@@ -88,17 +107,25 @@ def precisions() -> Results:
 def threads() -> Results:
     two, one = sweep_grid(threads=2), sweep_grid()
     assert two().identical(one())
-    yield Result("that grid on two threads", "ours on one", *race(GRID_FRAMES, two, one), "1.7")
-
     # Cores that share hardware, as a virtual machine's may, give less than twice to any work.
-    spin = vector_limit.compile_spin()
+    spin = bare_arithmetic.compile_spin()
     with ThreadPoolExecutor(2) as pool:
-        times = race(
-            8 * vector_limit.FRAMES_WORTH,
+        ours_two, ours_one, bare_two, bare_one = race(
+            GRID_FRAMES,
+            two,
+            one,
             lambda: [job.result() for job in [pool.submit(spin) for _ in range(8)]],
             lambda: [spin() for _ in range(8)],
         )
-    yield Result("the core's limit on two threads", "the same on one", *times)
+    yield Result("that grid on two threads", "ours on one", ours_two, ours_one)
+    yield Result("bare arithmetic on two threads", "the same on one", bare_two, bare_one)
+    yield Result(
+        "that grid on two threads",
+        "bare arithmetic's gain",
+        ours_two,
+        ours_one * bare_two / bare_one,
+        "0.9",
+    )
 
 
 def scaling() -> Results:

@@ -1,4 +1,4 @@
-"""How many vector operations this core can do, when none waits for another."""
+"""Bare vector arithmetic, in which no operation waits for another: what two threads can gain."""
 
 import ctypes
 import functools
@@ -9,10 +9,7 @@ from collections.abc import Callable
 import smoothdamp as sd
 
 LANES = {"avx512": 16, "avx2": 8, "neon": 4, "portable": 1}[sd.backends()[0]]
-# In a frame of `unity` without a limit: 2 for the target, 11 for the spring, 3 for the guard's
-# test, and 16 for the default metrics.
-OPERATIONS_IN_A_FRAME = 32
-ROUNDS, OPERATIONS_IN_A_ROUND = 3_000_000, 14
+ROUNDS = 3_000_000
 
 SOURCE = """
 typedef float wide __attribute__((vector_size(4 * LANES)));
@@ -35,7 +32,6 @@ float spin(float one)
     return ones[0];
 }
 """
-FRAMES_WORTH = ROUNDS * OPERATIONS_IN_A_ROUND * LANES / OPERATIONS_IN_A_FRAME
 
 
 @functools.cache
