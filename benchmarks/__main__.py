@@ -4,7 +4,7 @@ import argparse
 
 import smoothdamp as sd
 
-from . import logs, loops, smoothers, steps, sweeps
+from . import logs, loops, scripts, smoothers, steps, sweeps
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -21,6 +21,7 @@ BENCHMARKS = {
         smoothers.exact,
         smoothers.springs,
         smoothers.custom,
+        scripts.scripts,
         steps.arrays,
         steps.floats,
         steps.paths,

@@ -1,6 +1,7 @@
 """The command line. Each command puts parts of the library together and prints what they give."""
 
 import argparse
+import functools
 import os
 import re
 import sys
@@ -82,7 +83,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             parser.print_help()
             return 0
         with warnings.catch_warnings(action="default", category=UserWarning):
-            warnings.showwarning = lambda message, *_, **__: _print_line("warning", message)
+            print_once = functools.cache(functools.partial(_print_line, "warning"))
+            warnings.showwarning = lambda message, *_, **__: print_once(str(message))
             status: int = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has had enough

@@ -37,7 +37,8 @@ class PythonFile(Loaded):
             setattr(self, trait, getattr(self._inner, trait))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PythonFile, (self.file, self._member, self.fields), {"name": self.name}
+        labels = {"name": self.name, "_call": self._call}
+        return PythonFile, (self.file, self._member, self.fields), labels
 
     @contextlib.contextmanager
     def scenario(

@@ -80,20 +80,19 @@ class Smoother:
 class Loaded(Smoother):
     """One from the user's file, which `load_smoother` returns. It is its own source."""
 
-    _call = ""  # the one that loaded it
-
     def __init__(self, file: Path, title: str, fields: dict[str, Any]) -> None:
         super().__init__(title)
         self.source, self.file, self.fields = self, file.absolute(), fields
         self.numbers = {name: float(v) for name, v in fields.items() if checks.is_number(v)}
         self.rename(title)
+        self._call: str = self.name  # the Python that makes it, for a run that is printed
 
     def rename(self, title: str) -> None:
         given = ", ".join(f"{name}={value!s}" for name, value in self.fields.items())
         self.name = f"{title}({given})" if given else title
 
     def __repr__(self) -> str:
-        return self.name
+        return self._call
 
 
 AnySmoother: TypeAlias = str | Value | Callable[..., Any] | Smoother

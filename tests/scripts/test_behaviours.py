@@ -95,8 +95,9 @@ def test_runs_share_no_state_not_even_static(write):
         float move = seen[Frames.Count - 1] - seen[Mathf.Max(seen.Count - 2, 0)];
         transform.position = player.position + Vector3.right * move * lead;
         Debug.Log("moved"); System.Console.WriteLine("moved");
-    }"""
-    usings = "using System.Collections.Generic; using UnityEngine; using Unity.VisualScripting;"
+    }
+    void OnGUI() { if (enabled) { GUILayout.Label("}"); } }"""
+    usings = "using System.Collections.Generic; using UnityEngine; using Cinemachine;"
     loaded = sd.load_smoother(write(members, usings + "using static UnityEngine.GraphicsBuffer;"))
     expected = PATH + np.diff(PATH, prepend=PATH[:, :1]) * 2 * 0.99 ** np.arange(1, 81)
     for _ in range(2):
@@ -139,12 +140,20 @@ def test_a_follower_that_never_moves_is_warned_of_with_the_reason(script):
         float y = Mathf.Lerp(transform.position.y, target.position.y, rate * Time.deltaTime);
         transform.position = new Vector3(0, y, -10);
     }"""
-    with pytest.warns(UserWarning, match="never moved.*These fields are 0: rate"):
+    with pytest.warns(UserWarning, match="never moved.*These fields are 0 or false: rate"):
         follow(script(members))
     climber = script(members, fields={"rate": 4})
     with pytest.warns(UserWarning, match="never moved, since it smooths y; ignores x"):
         follow(climber)
     np.testing.assert_allclose(follow(climber.along(None)), follow("lerp"), atol=1e-5)
+
+
+def test_a_smooth_time_that_is_only_in_the_inspector_is_warned_of(script):
+    loaded = script("""public float damping; Vector3 v; void Update() => transform.position =
+        Vector3.SmoothDamp(transform.position, target.position, ref v, damping);
+    """)
+    with pytest.warns(UserWarning, match="has 0 for damping"):
+        follow(loaded)
 
 
 def test_what_is_only_pretended_is_named(script):

@@ -14,6 +14,8 @@ from .trial import AXES
 from .wiring import wire
 
 MOTIONS = (*AXES, "turn")  # what a run of single numbers can do to the target
+_RATES = r"^(?!.*(current|vel))(.*(smooth|damp|lerp)|.*follow.*speed)"
+_HOW_TO_SET = "Give the Inspector's values with fields=, or --set NAME=VALUE."
 _UNSENT_MESSAGES = r"On(Trigger|Collision|Controller|Mouse|Pre|Post|Became|Animator)\w+"
 
 
@@ -46,6 +48,7 @@ class Behaviour(Script):
         moved = copy.copy(self)
         moved.source = moved.family = moved
         moved.axis, moved._axis_was_chosen = axis or best, True
+        moved._call += f".along({moved.axis!r})" * (moved.axis != self.axis)
         moved._facts = moved._describe()
         return moved
 
@@ -80,6 +83,8 @@ class Behaviour(Script):
                 f"never moved, since it {self._responses()}: choose another motion with --axis, "
                 "or use a run of vectors or rotations"
             )
+        elif unset := self._unset_rates():
+            self._warn(unset)
 
     # ---- Notes ----
 
@@ -93,6 +98,8 @@ class Behaviour(Script):
             facts.append(f"Left unassigned: {', '.join(wiring.unassigned)}.")
         if not trial.follows:
             return [*facts, f"It never moved with its target. {self._why_idle()}"]
+        if unset := self._unset_rates():
+            facts.append(f"It {unset}")
         if trial.rest[:3].any():
             offset = ", ".join(f"{number:.4g}" for number in trial.rest[:3])
             facts.append(f"It rests at ({offset}) from its target, which is not counted as lag.")
@@ -121,18 +128,22 @@ class Behaviour(Script):
         how = "carries the target round it" if self._trial.target_circles else "turns the target"
         return f"A run of single numbers {how}, in degrees about {AXES[self._trial.turn_axis]}."
 
+    def _left_at(self, value: str) -> list[str]:
+        """The Inspector's fields whose value fits this pattern, and was not given by the user."""
+        shown = (row for row in self._described if row[0] == "value" and row[3] == "serialized")
+        return [r[1] for r in shown if re.fullmatch(value, r[4]) and r[1] not in self.fields]
+
     def _why_idle(self) -> str:
-        zeros = [
-            row[1]
-            for row in self._described
-            if row[0] == "value" and row[3] == "serialized" and re.fullmatch(r"[0(), ]+", row[4])
-        ]
-        if not zeros:
-            return "It may be waiting for input, or for a call from another script."
-        return (
-            f"These fields are 0: {', '.join(zeros)}. Give the Inspector's values with fields=, "
-            "or --set NAME=VALUE."
-        )
+        if not (zeros := self._left_at(r"[0(), ]+|false")):
+            return (
+                "It may wait for input or for another script, or move another object than its own."
+            )
+        return f"These fields are 0 or false: {', '.join(zeros)}. {_HOW_TO_SET}"
+
+    def _unset_rates(self) -> str:
+        """With these at 0 it follows rigidly or in part, and would look better than it is."""
+        names = [name for name in self._left_at("0") if re.search(_RATES, name, re.IGNORECASE)]
+        return f"has 0 for {', '.join(names)}. {_HOW_TO_SET}" if names else ""
 
     def _scene_pretences(self) -> list[str]:
         words = {"placeholder": "a still object at the origin", "follower": "the follower's own"}

@@ -14,20 +14,14 @@ from typing import NamedTuple
 
 import charset_normalizer
 
-from .toolchain import CompileError, Diagnostic, Toolchain
+from . import edits
+from .toolchain import CompileError, Toolchain
 
 _HERE = Path(__file__).parent
 STAND_IN = sorted((_HERE / "unity").glob("*.cs")) + sorted((_HERE / "host").glob("*.cs"))
 _ENCODINGS = ["utf_8", "utf_16", "latin_1"]  # the last takes any bytes that a comment may hold
+_SYMBOLS = "UNITY_STANDALONE;UNITY_5_3_OR_NEWER;ENABLE_LEGACY_INPUT_MANAGER"  # a desktop player
 _HOST, _SCRIPT = "UnityEngine.exe", "Script.dll"
-
-# Each run gets its own values of the static fields, so none may be read-only.
-_READ_ONLY = re.compile(r"\b(?:static(\s+)readonly|readonly(\s+)static)\b")
-_GET_ONLY = re.compile(r"(\bstatic\b[^;{}()=]*\{\s*get\s*;)(?=\s*\})")
-_USING = re.compile(r"\busing\s+(?:static\s+)?(?:\w+\s*=\s*)?([\w.]+)\s*;")
-_UNKNOWN_NAME = ("CS0103", "CS0234", "CS0246", "CS0426")
-_UNKNOWN_MEMBER = ("CS0117", "CS1061")
-_QUOTED = re.compile(r"[`']([\w.<>,\[\]]+)'")
 
 
 class Source(NamedTuple):
@@ -53,7 +47,7 @@ def build(source: Source, toolchain: Toolchain) -> tuple[Path, Path]:
 
 @functools.cache
 def _digest_of_ours() -> str:
-    files = [*STAND_IN, Path(__file__), _HERE / "toolchain.py"]
+    files = [*STAND_IN, *(_HERE / f"{name}.py" for name in ("build", "edits", "toolchain"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
@@ -92,32 +86,17 @@ def _cached(key: str, name: str, make: Callable[[Path], None]) -> Path:
 
 
 def _compile_script(source: Source, toolchain: Toolchain, host: Path, output: Path) -> None:
-    """Editors add `using` lines that nothing uses. Those that we lack are dropped."""
-    text = _GET_ONLY.sub(r"\1 set;", _READ_ONLY.sub(r"static\1\2", source.text))
-    lines, copy = re.split(r"\r\n|\r|\n", text), output.with_suffix(".cs")
-    options = ["-target:library", f'-r:"{host}"', "-define:UNITY_STANDALONE"]
+    text = edits.with_writable_statics(re.sub(r"\r\n?", "\n", source.text))
+    copy = output.with_suffix(".cs")
+    options = ["-target:library", f'-r:"{host}"', f"-define:{_SYMBOLS}"]
     while True:
-        copy.write_text("\n".join(lines), "utf-8-sig")
+        copy.write_text(text, "utf-8-sig")
         try:
             return toolchain.compile([copy], output, options)
         except CompileError as failure:
-            if not _drop_usings(lines, failure.errors):
+            before, text = text, edits.without_unneeded(text, failure.errors)
+            if text == before:
                 raise ValueError(_explain(failure, source.file, toolchain)) from None
-
-
-def _drop_usings(lines: list[str], errors: list[Diagnostic]) -> bool:
-    """Says whether it found any. The lines keep their numbers."""
-    before = lines.copy()
-    for error in errors:
-        if error.code in _UNKNOWN_NAME and 0 < error.line <= len(lines):
-            for using in _USING.finditer(lines[error.line - 1]):
-                if _unknown_name(error) in using[1].split("."):
-                    lines[error.line - 1] = lines[error.line - 1].replace(using[0], "")
-    return lines != before
-
-
-def _unknown_name(error: Diagnostic) -> str:
-    return next(iter(_QUOTED.findall(error.message)), "")
 
 
 def _explain(failure: CompileError, file: str, toolchain: Toolchain) -> str:
@@ -126,17 +105,17 @@ def _explain(failure: CompileError, file: str, toolchain: Toolchain) -> str:
     errors = sorted(failure.errors, key=lambda error: error.line)
     first = errors[0]
     place = f"{file}:{first.line}" if first.line else file
-    if first.code in _UNKNOWN_NAME:
-        names = dict.fromkeys(_unknown_name(e) for e in errors if e.code in _UNKNOWN_NAME)
+    if first.is_unknown_name:
+        names = dict.fromkeys(name for e in errors if e.is_unknown_name for name in e.names[:1])
         return (
             f"{place}: the script needs {', '.join(list(names)[:5])}, which neither this file nor "
             "the stand-in for UnityEngine defines"
         )
-    if first.code in _UNKNOWN_MEMBER and len(named := _QUOTED.findall(first.message)) > 1:
-        owner, member = named[0].rpartition(".")[2], named[1]
+    if first.is_unknown_member and len(first.names) > 1:
+        owner, member = first.names[0].rpartition(".")[2], first.names[1]
         ours = re.compile(rf"\b(class|struct|enum) {re.escape(owner)}\b")
         if any(ours.search(path.read_text("utf-8")) for path in STAND_IN):
             return f"{place}: the stand-in for UnityEngine has no {owner}.{member}"
-    hint = " (Mono's compiler stops at C# 7; the .NET SDK knows later versions)"
+    hint = " (if that is C# later than version 7, install the .NET SDK)"
     is_syntax = toolchain.name == "mono" and first.code.startswith("CS1")
     return f"{place}: error {first.code}: {first.message}{hint if is_syntax else ''}"

@@ -28,7 +28,8 @@ class Script(Loaded):
 
     @property
     def notes(self) -> list[str]:
-        return [*self._facts, *(f"In the stand-in for Unity, {what}." for what in self._pretended)]
+        pretended = f"In the stand-in for Unity, {'; '.join(self._pretended)}."
+        return [*self._facts, pretended] if self._pretended else list(self._facts)
 
     def _configuration(self, space: Space) -> list[Row]:
         """The rows for host/Program.cs."""

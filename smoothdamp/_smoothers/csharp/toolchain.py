@@ -24,6 +24,19 @@ class Diagnostic(NamedTuple):
     code: str
     message: str
 
+    @property
+    def is_unknown_name(self) -> bool:
+        return self.code in ("CS0103", "CS0234", "CS0246", "CS0426")
+
+    @property
+    def is_unknown_member(self) -> bool:
+        return self.code in ("CS0117", "CS1061")
+
+    @property
+    def names(self) -> list[str]:
+        """Those that the message quotes: the unknown one first, or a type and then its member."""
+        return re.findall(r"[`']([\w.<>,\[\]]+)'", self.message)
+
 
 class CompileError(ValueError):
     def __init__(self, output: str) -> None:

@@ -1,5 +1,6 @@
 """Decides what a MonoBehaviour's object fields hold, since its scene is not in the file."""
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -50,32 +51,28 @@ def _rows(holders: dict[str, str]) -> list[Row]:
 def wire(child: Child, rows: Sequence[Row], described: list[Row], target: str | None) -> Wiring:
     """Tries the likely fields in turn, until the script follows what one of them holds."""
     fields = [_Field(r[1], r[2], r[3] == "serialized") for r in described if r[0] == "object"]
-    candidates = _candidates(fields, target, child.program.source.file)
-    idle: Wiring | None = None
-    errors: list[ScriptThrew] = []
+    file = child.program.source.file
+    attempt = functools.cache(functools.partial(_attempt, child, rows, fields))
+
+    def following(candidate: _Field | None) -> Wiring | None:
+        outcome = attempt(candidate)
+        return outcome if isinstance(outcome, Wiring) and outcome.trial.follows else None
+
+    candidates = _candidates(fields, target, file)
     for candidate in candidates:
-        wiring = _attempt(child, rows, fields, candidate, errors)
-        if wiring and wiring.trial.follows:
-            rivals = [c for c in candidates if candidate and c and c.rank == candidate.rank]
-            for rival in rivals[1:] if rivals[:1] == [candidate] else []:
-                if (other := _attempt(child, rows, fields, rival, [])) and other.trial.follows:
+        if wiring := following(candidate):
+            equals = [c for c in candidates if c and candidate and c.rank == candidate.rank]
+            for rival in equals:
+                if rival != candidate and following(rival):
                     raise ValueError(
-                        f"{child.program.source.file} could follow {wiring.target} or "
-                        f"{rival.name}: choose one with target=, or --target-field"
+                        f"{file} could follow {wiring.target} or {rival.name}: choose one with "
+                        "target=, or --target-field"
                     )
             return wiring
-        if (
-            errors
-            and not idle
-            and not wiring
-            and candidate is candidates[0]
-            and _is_likely(candidate)
-        ):
-            break  # with another target it would only fail to reach the line that throws
-        idle = idle or wiring
-    if idle is None:
-        raise errors[0]
-    return idle
+    likeliest = attempt(next(filter(None, candidates), None))
+    if isinstance(likeliest, ScriptThrew):
+        raise likeliest
+    return likeliest
 
 
 def _is_likely(field: _Field | None) -> bool:
@@ -98,15 +95,14 @@ def _attempt(
     rows: Sequence[Row],
     fields: list[_Field],
     target: _Field | None,
-    errors: list[ScriptThrew],
-) -> Wiring | None:
+) -> Wiring | ScriptThrew:
     """The other fields stay empty, unless the script cannot do without them."""
     others = [field for field in fields if field.is_serialized and field != target]
     holders = {target.name: "target"} if target else {}
     holders |= {field.name: "follower" for field in others if field.type == "Camera"}
     others = [field for field in others if field.name not in holders]
     filled = holders | {field.name: _usual_holder(field) for field in others}
-    found, thrown = None, None
+    idle: list[Wiring] = []
     for tried in [holders, filled] if others else [holders]:
         try:
             trial = try_out(child, [*rows, *_rows(tried)])
@@ -117,9 +113,8 @@ def _attempt(
         wiring = Wiring(target and target.name, tried, unassigned, trial, child.pretended)
         if trial.follows:
             return wiring
-        found = found or wiring
-    errors += [thrown] if thrown else []
-    return found
+        idle.append(wiring)
+    return idle[0] if idle else thrown
 
 
 def _usual_holder(field: _Field) -> str:

@@ -72,6 +72,7 @@ namespace StandIn
         {
             if (type == typeof(string)) return "";
             if (type == typeof(AnimationCurve)) return new AnimationCurve();
+            if (type == typeof(UnityEngine.Events.UnityEvent)) return new UnityEngine.Events.UnityEvent();
             if (type.IsArray) return Array.CreateInstance(type.GetElementType(), 0);
             if (ElementOf(type) == null && !IsNested(type)) return null;
             bool canConstruct = type.GetConstructor(Members.Declared | BindingFlags.Instance, null, Type.EmptyTypes, null) != null;
@@ -98,6 +99,7 @@ namespace StandIn
         public void SetObject(string name, string which)
         {
             Entry entry = entries.First(e => e.Name == name);
+            if (which == "target") assignments.Add(_ => Scene.Current.HasTargetField = true);
             assignments.Add(script => entry.Set(script, Held(entry.Type,
                 which == "target" ? Scene.Current.Target : which == "follower" ? Scene.Current.Follower : new GameObject(name))));
         }

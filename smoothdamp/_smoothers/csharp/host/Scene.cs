@@ -17,6 +17,7 @@ namespace StandIn
         public Type ScriptType;
         public Vector3 TargetVelocity;
         public System.Random Random;
+        public bool HasTargetField;
         public bool CursorVisible = true;
         public CursorLockMode CursorLock;
         string firstSought;
@@ -26,7 +27,8 @@ namespace StandIn
         public GameObject Found(string name)
         {
             firstSought = firstSought ?? name;
-            if (name != firstSought) Pretend.That($"a search for \"{name}\" finds the target, as does one for \"{firstSought}\"");
+            // Unless it is plainly the target that is sought.
+            if (name != firstSought || (HasTargetField && name != "Player")) Pretend.That($"a search for \"{name}\" finds the target");
             return Target;
         }
     }

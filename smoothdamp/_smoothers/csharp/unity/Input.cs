@@ -73,6 +73,18 @@ namespace UnityEngine.InputSystem
 
     public class PointerControl { public Vector2 ReadValue() => Input.mousePosition; }
 
+    public class Keyboard
+    {
+        static readonly ButtonControl up = new ButtonControl();
+        public static Keyboard current { get; } = new Keyboard();
+        public readonly ButtonControl aKey = up, bKey = up, cKey = up, dKey = up, eKey = up, fKey = up,
+            gKey = up, hKey = up, iKey = up, jKey = up, kKey = up, lKey = up, mKey = up, nKey = up, oKey = up,
+            pKey = up, qKey = up, rKey = up, sKey = up, tKey = up, uKey = up, vKey = up, wKey = up, xKey = up,
+            yKey = up, zKey = up, spaceKey = up, escapeKey = up, tabKey = up, enterKey = up,
+            leftShiftKey = up, leftCtrlKey = up, leftAltKey = up, upArrowKey = up, downArrowKey = up,
+            leftArrowKey = up, rightArrowKey = up;
+    }
+
     public class Mouse
     {
         public static Mouse current { get; } = new Mouse();

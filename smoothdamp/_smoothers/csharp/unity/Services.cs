@@ -76,18 +76,6 @@ namespace UnityEngine
         public static void SetFloat(string key, float value) => Empty(value);
         public static void SetInt(string key, int value) => Empty(value);
     }
-
-    public class AudioClip : Object { }
-    public class AudioListener : Behaviour { }
-
-    public class AudioSource : Behaviour
-    {
-        public AudioClip clip;
-        public float volume = 1;
-        public void Play() { }
-        public void Stop() { }
-        public void PlayOneShot(AudioClip clip, float volumeScale = 1) { }
-    }
 }
 
 namespace UnityEngine.Assertions
