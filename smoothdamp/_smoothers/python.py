@@ -1,6 +1,7 @@
 """The user's own smoother in Python: a function, or a class with an object for each run."""
 
 import contextlib
+import contextvars
 import functools
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,21 @@ State = tuple[Any, Any]  # a position, and a velocity or None
 _Call = tuple[int, Sequence[Any], State]  # a frame, its arguments and its result
 _NUMBERS = frozenset({float, int, np.float32, np.float64})
 _FOR_INIT = ("position", "velocity", "smooth_time", "max_speed")
+_GUARDS_TARGET = contextvars.ContextVar("guards_target", default=False)
+
+
+class TargetOverwritten(ValueError):
+    """A smoother wrote to the array of its target."""
+
+
+@contextlib.contextmanager
+def guarding_target() -> Iterator[None]:
+    """Makes that an error. It does no harm to our fresh arrays, but would to a game's own."""
+    token = _GUARDS_TARGET.set(True)
+    try:
+        yield
+    finally:
+        _GUARDS_TARGET.reset(token)
 
 
 class _InPython(Smoother):
@@ -35,6 +51,20 @@ class _InPython(Smoother):
         self.limited = "max_speed" in takes
         self.uses_previous = "previous_target" in takes
         self.has_smooth_time = "smooth_time" in takes
+
+    def _scenario_of(
+        self, step: Callable[..., State], space: Space, precision: Precision
+    ) -> Scenario:
+        def guarded(run: int, frame: int, *values: Any) -> State:
+            before = values[1].copy()
+            state = step(run, frame, *values)
+            if values[1].tobytes() != before.tobytes():
+                error = TargetOverwritten(f"its caller's target, {before}, became {values[1]}")
+                raise self._explain(error, frame, values)
+            return state
+
+        is_guarded = space.shape and _GUARDS_TARGET.get()
+        return Scenario(space, precision.code, python_step=guarded if is_guarded else step)
 
     def _explain(self, error: BaseException, frame: int, values: Sequence[Any]) -> BaseException:
         if isinstance(error, SystemExit):  # which would end the caller's program in silence
@@ -70,7 +100,7 @@ class Function(_InPython):
                 remembered[frame.bit_length()] = frame, before, state
             return state
 
-        yield Scenario(space, precision.code, python_step=step)
+        yield self._scenario_of(step, space, precision)
         if _keeps_state(step, list(remembered.values())):
             warnings.warn(
                 f"smoother {self.name!r} gave different results for the same arguments. If it "
@@ -90,6 +120,8 @@ def _keeps_state(step: Callable[..., State], calls: list[_Call]) -> bool:
 
 
 class Class(_InPython):
+    keeps_state = True
+
     def __init__(self, source: Callable[..., Any]) -> None:
         method = getattr(class_of(source), "step", None)
         if not callable(method):
@@ -115,7 +147,7 @@ class Class(_InPython):
             except (Exception, SystemExit) as error:
                 raise self._explain(error, frame, values)  # noqa: B904
 
-        yield Scenario(space, precision.code, python_step=step)
+        yield self._scenario_of(step, space, precision)
 
 
 def class_of(source: object) -> type | None:

@@ -16,7 +16,15 @@ from .._base.structs import Scenario
 from .resolve import resolve
 from .smoother import Loaded
 
-_TRAITS = ("has_smooth_time", "limited", "uses_previous", "has_momentum", "calls_python", "spaces")
+_TRAITS = (
+    "has_smooth_time",
+    "limited",
+    "uses_previous",
+    "has_momentum",
+    "keeps_state",
+    "calls_python",
+    "spaces",
+)
 
 
 class PythonFile(Loaded):

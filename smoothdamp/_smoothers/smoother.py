@@ -21,6 +21,7 @@ class Smoother:
     limited = True  # it takes a maximum speed
     uses_previous = False  # it needs the last frame's target
     has_momentum = True  # its velocity carries over from frame to frame
+    keeps_state = False  # beyond its position and velocity, so a step cannot start just anywhere
     calls_python = False  # so threads would gain nothing
     spaces: tuple[str, ...] = ("line", "angle")  # the kinds that it can smooth
     axis: str | None = None  # what single numbers mean to a script: x, y, z or turn
@@ -79,6 +80,8 @@ class Smoother:
 
 class Loaded(Smoother):
     """One from the user's file, which `load_smoother` returns. It is its own source."""
+
+    keeps_state = True  # unless it is known not to
 
     def __init__(self, file: Path, title: str, fields: dict[str, Any]) -> None:
         super().__init__(title)
