@@ -1,11 +1,14 @@
 """Check every property of a smoother, built in or your own. The exit status is 1 if one fails."""
 
 import argparse
-from typing import Any
+import json
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
+from .._base import checks
 from .._base.precisions import PRECISIONS
 from .._smoothers.resolve import resolve
-from .._smoothers.smoother import AnySmoother
+from .._smoothers.smoother import Smoother
 from . import parsing, smoothers
 from .results import format_table
 
@@ -15,6 +18,7 @@ _RANGES = {
     "speed": "of a moving target (default: in proportion to the scale)",
     "fps": "frames a second (default: 20:240)",
 }
+_SPACE = ("period", "components", "rotation", "nearest_turn")
 
 USAGE = "SMOOTHER [options]"
 SUMMARY = "find the faults of a smoother, built in or your own"
@@ -24,8 +28,15 @@ EXAMPLES = f"""\
 examples:
   smoothdamp check unity
   smoothdamp check camera.py:smooth_damp --smooth-time 0.1:0.5 --fps 30:144
-  smoothdamp check camera.py:smooth_damp --period 360 --precision float64
+  smoothdamp check camera.py:turn --period 360 --no-nearest-turn
+  smoothdamp check camera.py:Follow --components 3 --tolerance converges=0.01
+  smoothdamp check "Spring(0.5)" --skip no_overshoot --json
 """
+
+
+class _Verdict(NamedTuple):
+    result: str  # pass, FAIL or n/a
+    detail: str  # what was tried, the failure, or why it does not apply
 
 
 def _number_or_range(text: str) -> float | tuple[float, float]:
@@ -36,39 +47,106 @@ def _number_or_range(text: str) -> float | tuple[float, float]:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number or LOW:HIGH") from None
 
 
+def _tolerance(text: str) -> tuple[str, float]:
+    name, _, value = text.partition("=")
+    try:
+        return name.strip(), float(value)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not NAME=VALUE, such as no_overshoot=0.01"
+        ) from None
+
+
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("smoother", metavar="SMOOTHER", help="see below")
     smoothers.add_options(parser)
+    off: dict[str, Any] = {"action": "store_false", "default": None}
+
+    add = parser.add_argument_group("what it smooths (default: a single number)").add_argument
+    add("--period", type=float, metavar="N", help="angles, with this full turn, such as 360")
+    add("--no-nearest-turn", dest="nearest_turn", help="it wraps those angles by itself", **off)
+    add("--components", type=int, metavar="N", help="vectors of this many components")
+    add("--rotation", action="store_true", default=None, help="quaternions")
+
     add = parser.add_argument_group("what to try").add_argument
     for name, described in _RANGES.items():
         add(parsing.option(name), type=_number_or_range, metavar="N[:N]", help=described)
-    add("--scale", type=float, metavar="N", help="the size of positions (default: 10)")
-    add("--period", type=float, metavar="N", help="a full turn, such as 360, to check angles")
+    add("--no-hitches", dest="hitches", help="leave out frames of up to 1/3 s", **off)
+    add("--scale", type=float, metavar="N", help="the size of positions (default: 10, or a turn)")
     add("--precision", metavar="NAME", help=f"{', '.join(PRECISIONS)} (default: float32)")
     add("--seed", type=int, metavar="N", help="chooses the cases (default: 0)")
 
+    add = parser.add_argument_group("what counts").add_argument
+    several: dict[str, Any] = {"action": "extend", "nargs": "+"}
+    add("--only", metavar="NAME", help="check only these properties", **several)
+    add("--skip", metavar="NAME", help="check all but these", **several)
+    described = "what a property allows, as in converges=0.01"
+    add("--tolerance", type=_tolerance, metavar="NAME=VALUE", help=described, **several)
+    add("--json", action="store_true", help="print the results as JSON")
 
-def _verdicts(smoother: AnySmoother, check_options: dict[str, Any]) -> tuple[str, list[str]]:
-    """The table, and the message of each failure."""
-    from ..testing._asserts import CHECKS, NotApplicable
 
-    rows, failures = [["property", "result"]], []
-    for name, check in CHECKS.items():
-        verdict = "pass"
+def _selection(options: argparse.Namespace, known: Collection[str]) -> dict[str, float | None]:
+    """The properties to check, each with its tolerance."""
+    only, skip = (
+        [checks.choice(flag, name, known) for name in parsing.split_names(names or [])]
+        for flag, names in (("--only", options.only), ("--skip", options.skip))
+    )
+    chosen: dict[str, float | None] = {
+        name: None for name in known if name in (only or known) and name not in skip
+    }
+    if not chosen:
+        raise ValueError("--skip leaves no property to check")
+    for name, value in options.tolerance or []:
+        if checks.choice("the name in --tolerance", name, known) not in chosen:
+            raise ValueError(f"--tolerance names {name}, which --only or --skip leaves out")
+        if chosen[name] is not None:
+            raise ValueError(f"--tolerance names {name} twice")
+        chosen[name] = checks.number(f"--tolerance {name}", value, checks.NOT_NEGATIVE)
+    return chosen
+
+
+def _verdicts(smoother: Smoother, options: argparse.Namespace) -> dict[str, _Verdict]:
+    from ..testing._asserts import PROPERTIES
+    from ..testing._tried import NotApplicable
+
+    narrowing = parsing.chosen(options, *_RANGES, *_SPACE, "hitches", "scale", "precision", "seed")
+    verdicts = {}
+    for name, tolerance in _selection(options, PROPERTIES).items():
         try:
-            check(smoother, **check_options)
-        except NotApplicable:
-            verdict = "n/a"
+            tried = PROPERTIES[name](smoother, **narrowing, tolerance=tolerance).check()
+            verdicts[name] = _Verdict("pass", tried)
+        except NotApplicable as reason:
+            verdicts[name] = _Verdict("n/a", str(reason))
         except AssertionError as failure:
-            verdict = "FAIL"
-            failures.append(str(failure))
-        rows.append([name, verdict])
-    return format_table(rows, "<<"), failures
+            verdicts[name] = _Verdict("FAIL", str(failure))
+    return verdicts
+
+
+def _as_text(verdicts: dict[str, _Verdict], subject: str) -> str:
+    rows = [["property", "result"], *([name, v.result] for name, v in verdicts.items())]
+    failures = [v.detail for v in verdicts.values() if v.result == "FAIL"]
+    others = [
+        f"  {name}{' is n/a' * (v.result == 'n/a')}: {v.detail}"
+        for name, v in verdicts.items()
+        if v.result != "FAIL"
+    ]
+    tried = "\n".join([f"checked on {subject}{':' * bool(others)}", *others])
+    return "\n\n".join([format_table(rows, "<<"), *failures, tried])
 
 
 def run(options: argparse.Namespace) -> int:
-    check_options = parsing.chosen(options, *_RANGES, "scale", "period", "precision", "seed")
-    smoother = smoothers.read_one([options.smoother], options)
-    table, failures = _verdicts(resolve(smoother).source, check_options)
-    print(table, *failures, sep="\n\n")
-    return 1 if failures else 0
+    from ..testing._geometry import read_geometry
+
+    smoother = resolve(smoothers.read_one([options.smoother], options))
+    subject = read_geometry(**parsing.chosen(options, *_SPACE)).describe()
+    verdicts = _verdicts(smoother, options)
+    results = {verdict.result for verdict in verdicts.values()}
+    if options.json:
+        records = {name: verdict._asdict() for name, verdict in verdicts.items()}
+        about = {"smoother": smoother.name, "checked_on": subject, "notes": smoother.notes}
+        print(json.dumps(about | {"properties": records}))
+    else:
+        print(_as_text(verdicts, subject))
+    if results == {"n/a"}:  # a gate that checks nothing must not be green
+        raise ValueError("none of the chosen properties applies, so nothing was checked")
+    return 1 if "FAIL" in results else 0

@@ -24,6 +24,7 @@ class Smoother:
     keeps_state = False  # beyond its position and velocity, so a step cannot start just anywhere
     calls_python = False  # so threads would gain nothing
     spaces: tuple[str, ...] = ("line", "angle")  # the kinds that it can smooth
+    offset = 0.0  # how far from its target a script rests, which is taken out of its positions
     axis: str | None = None  # what single numbers mean to a script: x, y, z or turn
     _scenario: Scenario  # names the step to the core, unless `scenario` is overridden
 

@@ -1,235 +1,271 @@
-"""The properties that show in whole runs."""
+"""The properties that show in whole runs from rest."""
 
 import math
-from abc import abstractmethod
+from collections.abc import Iterator
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from .._runs.metrics import overshoots
-from .._runs.simulate import simulate
-from .._runs.source import call_of
 from .._runs.timing_presets import TIMING_PARAMETERS
-from .._runs.trace import Trace
-from ..timing import Unsteady
-from ._runs import Run, arguments_of, draw_cruise, draw_run, draw_still, rounded_up, simplest_run
-from ._scope import Scope, pick
-from ._search import Fault, Property, describe_exception
+from ._drawing import corners, draw_run, longest_lag
+from ._geometry import Array
+from ._motion import Motion, in_words
+from ._runs import CRUISE, KEYS, RELATIVE, STILL, STOP, Run, rounded_up, takes_keys
+from ._scope import Scope
+from ._search import At, Cases, Judgement, Property, Violation
+from ._short_runs import draw_short_runs
+from ._tried import NotApplicable
 
-_BATCH = 12
-# For the search, and again for shrinking. Frames and not seconds, so that every machine agrees.
-_FRAME_BUDGET = 150_000
-
-Violation = tuple[str, list[int]]  # what happened, and the frame of each trace that shows it
+# These bound only the runs at random, which come after the ends of every range.
+_RANDOM_RUNS = 40
+_RANDOM_FRAMES = 20_000
 
 
-class RunProperty(Property[Run]):
+class _RunProperty(Property):
+    kinds: tuple[str, ...]
+
+    def batches(self, random: Random) -> Iterator[Cases]:
+        for kind in self.kinds:
+            yield from corners(random, self.scope, kind, self._frames_for)
+        budget = _RANDOM_FRAMES
+        for _ in range(_RANDOM_RUNS):
+            run = draw_run(random, self.scope, random.choice(self.kinds))
+            if (frames := self._frames_for(run)) is not None and frames <= budget:
+                budget -= frames
+                yield run
+
+    def _frames_for(self, run: Run) -> int | None:
+        if reason := self.obstacle(run):
+            self.tried.left_out[reason] = None
+            return None
+        return round(sum(variant.duration * variant.fps for variant in self.variants(run)))
+
+    def obstacle(self, case: Any) -> str | None:
+        is_cruise = isinstance(case, Run) and case.kind == CRUISE
+        if is_cruise and case.speed * longest_lag(case, self.scope) > self.scope.farthest:
+            return "the lag would be near half a turn, or over"
+        return None
+
+    def stall_distance(self, run: Run, motion: Motion) -> float:
+        """How far from a still target a frame's move can be too small to change the position."""
+        one_step = self.scope.rounding(motion.position[0, 0], motion.target[0, -1])
+        return float(one_step * (1 + self.scope.slowness * run.smooth_time * run.fps / 4))
+
+
+class _EveryFrameProperty(_RunProperty):
+    """One that each frame must have by itself, so that short runs can be judged too."""
+
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
-        self.frames_left = _FRAME_BUDGET
+        self.kinds = (STILL, KEYS, RELATIVE) if takes_keys(self.geometry) else (STILL, KEYS)
 
-    def draw(self, random: Random) -> Run:
-        return draw_run(random, self.scope)
+    def batches(self, random: Random) -> Iterator[Cases]:
+        yield from super().batches(random)
+        yield draw_short_runs(random, self.scope)
 
-    def applies(self, run: Run) -> bool:
-        """Whether a run, however it was rounded, is still a fair test."""
-        return True
-
-    def trace_arguments(self, run: Run) -> list[dict[str, Any]]:
-        """The arguments of each trace that `judge` needs."""
-        return [arguments_of(run, self.scope)]
-
-    @abstractmethod
-    def judge(self, run: Run, traces: list[Trace]) -> Violation | None: ...
-
-    def is_bad(self, run: Run) -> bool:
-        return self.frames_left > 0 and self.applies(run) and self.fault(run) is not None
-
-    def search(self, random: Random) -> Run | None:
-        return next(filter(self.is_bad, (self.draw(random) for _ in range(_BATCH))), None)
-
-    def shrink(self, case: Run) -> Run:
-        self.frames_left = _FRAME_BUDGET
-        return simplest_run(case, self.scope, self.is_bad)
-
-    def fault(self, case: Run) -> Fault | None:
-        traces, calls = [], []
-        for arguments in self.trace_arguments(case):
-            arguments |= {"smoother": self.scope.smoother, "precision": self.scope.precision}
-            call = call_of(arguments)
-            try:
-                trace = simulate(**arguments)
-            except Exception as error:
-                return Fault(describe_exception(error), [call])
-            self.frames_left -= len(trace)
-            if not (finite := np.isfinite([trace.end_position, trace.end_velocity])).all():
-                i = int(finite.all(axis=0).argmin())
-                state = f"position {trace.end_position[i]:g} and velocity {trace.end_velocity[i]:g}"
-                return Fault(f"frame {i} gave {state}", [f"{call}.inspect({i})"])
-            traces.append(trace)
-            calls.append(call)
-
-        if (violation := self.judge(case, traces)) is None:
-            return None
-        happened, frames = violation
-        calls *= len(frames) // len(calls)
-        return Fault(happened, [f"{c}.inspect({i})" for c, i in zip(calls, frames, strict=True)])
-
-    def stall_distance(self, run: Run) -> float:
-        """How far from a still target a frame's move can be too small to change the position."""
-        one_step = self.scope.rounding(run.position, run.position + run.distance)
-        return float(one_step * (1 + run.smooth_time * run.fps / 4))
+    def variants(self, cases: Cases) -> list[Cases]:
+        return [cases.with_whole_response(self.scope) if isinstance(cases, Run) else cases]
 
 
-def _moves(trace: Trace) -> Any:
-    return trace.end_position.astype(float) - trace.position
+def _move_in_words(motion: Motion, at: At) -> str:
+    start, end = in_words(motion.position[at]), in_words(motion.end_position[at])
+    return f"frame {at[1]} went from {start} to {end}"
 
 
-class NoOvershoot(RunProperty):
+class NoOvershoot(_EveryFrameProperty):
     failure = "overshoots"
     expected = "every step ends between the position and the target"
 
-    def is_bad(self, run: Run) -> bool:
-        # A step that lands on a moving target to the last bit, by luck, slips past any guard that
-        # looks for a crossing. Counting that would leave the verdict to the seed.
-        nudged = run._replace(speed=run.speed * 0.999)
-        return super().is_bad(run) and self.fault(nudged) is not None
+    def judge(self, cases: Cases, motions: list[Motion]) -> Judgement:
+        (motion,), geometry = motions, self.geometry
+        ahead = geometry.offset(motion.position, motion.target)
+        move = geometry.offset(motion.position, motion.end_position)
+        span, moved = geometry.length(ahead), geometry.length(move)
+        progress = np.where(span > 0, geometry.dot(move, ahead) / span, moved)
+        outside = np.abs(overshoots(0, span, progress))
 
-    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
-        (trace,) = traces
-        outside = np.abs(overshoots(0, trace.distance, _moves(trace)))
-        excess = outside - self.scope.allowed(self.scope.rounding(trace.position, trace.target))
-        if excess[i := int(excess.argmax())] <= 0:
-            return None
-        return (
-            f"frame {i} went from {trace.position[i]:.7g} to {trace.end_position[i]:.7g} with the "
-            f"target at {trace.target[i]:.7g}, which is {outside[i]:.3g} outside"
-        ), [i]
+        rounding = self.scope.rounding(motion.position, motion.target)
+        if geometry.space.shape:  # rounding also turns the direction to a near target
+            rounding = rounding * (1 + np.where(span > 0, moved / span, 0))
+        allowed = np.broadcast_to(self.scope.allowed(rounding), span.shape)
+        is_fair = ~geometry.is_half_turn(motion.position, motion.target)
 
+        def describe(at: At) -> Violation:
+            return Violation(
+                f"{_move_in_words(motion, at)} with the target at {in_words(motion.target[at])}, "
+                f"which is {outside[at]:.3g} outside (allowed: {allowed[at]:.2g})",
+                [(0, at[1])],
+            )
 
-class Converges(RunProperty):
-    failure = "does not converge"
-    expected = "it reaches a still target, and stays there"
-
-    def draw(self, random: Random) -> Run:
-        return draw_still(random, self.scope)
-
-    def trace_arguments(self, run: Run) -> list[dict[str, Any]]:
-        # Long frames slow down both the approach and the cruise at the limit.
-        pace = run.smooth_time + 1 / run.fps
-        cruise = abs(run.distance) / (run.max_speed * run.smooth_time)
-        return [arguments_of(run, self.scope) | {"duration": rounded_up(pace * (20 + 2 * cruise))}]
-
-    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
-        (trace,) = traces
-        settled = len(trace) * 9 // 10
-        i = settled + int(np.abs(trace.gap[settled:]).argmax())
-        allowed = self.scope.allowed(1e-4 * abs(run.distance) + self.stall_distance(run))
-        if abs(trace.gap[i]) <= allowed:
-            return None
-        return (
-            f"after {trace.end_time[i]:.3g} s it is at {trace.end_position[i]:.7g}, "
-            f"{abs(trace.gap[i]):.3g} from the target (allowed: {allowed:.2g})"
-        ), [i]
+        return Judgement((outside - allowed) * is_fair, describe)
 
 
-class RespectsMaxSpeed(RunProperty):
+class RespectsMaxSpeed(_EveryFrameProperty):
     failure = "breaks the speed limit"
     expected = "from rest, no frame moves farther than max_speed * dt"
 
-    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
-        (trace,) = traces
-        speeds = np.abs(_moves(trace)) * run.fps
-        places = trace.position, trace.target, trace.previous_target
-        rounding = self.scope.rounding(*places) * run.fps / run.max_speed
+    def __init__(self, scope: Scope) -> None:
+        if not scope.limited:
+            name = scope.smoother.name
+            reason = "max_speed is inf" if scope.smoother.limited else f"{name!r} has none"
+            raise NotApplicable(f"there is no speed limit to check: {reason}")
+        super().__init__(scope._replace(max_speed=scope.ranges.max_speed))
+
+    def judge(self, cases: Cases, motions: list[Motion]) -> Judgement:
+        (motion,), scope = motions, self.scope
+        limit, smooth_time = (np.reshape(n, (-1, 1)) for n in (cases.max_speed, cases.smooth_time))
+        speeds = self.geometry.distance(motion.position, motion.end_position) / motion.dt
+        rounding = scope.rounding(motion.position, motion.target, motion.previous_target)
+        rounding = rounding / motion.dt / limit
         # The velocity's own rounding adds up over a smooth time.
-        rounding += self.scope.epsilon * (8 + run.smooth_time * run.fps)
-        excess = speeds / run.max_speed - 1 - self.scope.allowed(rounding)
-        if excess[i := int(excess.argmax())] <= 0:
-            return None
-        return (
-            f"frame {i} went from {trace.position[i]:.7g} to {trace.end_position[i]:.7g}, "
-            f"a speed of {speeds[i]:.6g} with a limit of {run.max_speed:g}"
-        ), [i]
+        rounding += scope.epsilon * (8 + smooth_time / motion.dt)
+
+        def describe(at: At) -> Violation:
+            return Violation(
+                f"{_move_in_words(motion, at)}, a speed of {speeds[at]:.6g} "
+                f"with a limit of {limit[at[0], 0]:g}",
+                [(0, at[1])],
+            )
+
+        return Judgement(speeds / limit - 1 - scope.allowed(rounding), describe)
 
 
-class FrameRateIndependent(RunProperty):
+class Converges(_RunProperty):
+    failure = "does not converge"
+    expected = "it reaches a still target, and stays there"
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope)
+        self.kinds = (STILL, STOP) if "speed" in scope.given else (STILL,)
+
+    def variants(self, cases: Run) -> list[Run]:
+        reaches = _way(cases) / (cases.max_speed * cases.smooth_time)
+        seconds = cases.press + cases.pace(self.scope) * (20 + 2 * reaches)
+        if not cases.hitch:
+            return [cases.lasting(seconds)]
+        # One hitch, after it has arrived, and time to recover from that.
+        first = rounded_up(max(seconds, 1))
+        return [cases._replace(first_hitch=first).lasting(1.8 * first)]
+
+    def judge(self, cases: Run, motions: list[Motion]) -> Judgement:
+        (motion,) = motions
+        gaps = self.geometry.distance(motion.end_position, motion.target)
+        time = motion.dt.cumsum(axis=1)
+        is_late = time - cases.press >= 0.9 * (time.max() - cases.press)
+        allowed = self.scope.allowed(1e-4 * _way(cases) + self.stall_distance(cases, motion))
+
+        def describe(at: At) -> Violation:
+            return Violation(
+                f"after {time[at]:.3g} s it is at {in_words(motion.end_position[at])}, "
+                f"{gaps[at]:.3g} from the target (allowed: {allowed:.2g})",
+                [(0, at[1])],
+            )
+
+        return Judgement((gaps - allowed) * is_late, describe)
+
+
+def _way(run: Run) -> float:
+    """How far from the start the target comes to rest."""
+    return run.distance + run.speed * run.press
+
+
+class FrameRateIndependent(_RunProperty):
     failure = "depends on the frame rate"
-    expected = "the response to a still target is the same at every rate"
+    expected = "it is in the same place at the same time, at every rate"
 
-    def draw(self, random: Random) -> Run:
+    def __init__(self, scope: Scope) -> None:
+        low, high = scope.ranges.fps
+        if high < 1.01 * low:
+            given = f"{low:g}" if low == high else f"({low:g}, {high:g})"
+            raise NotApplicable(
+                f"fps must be (low, high), at least 1% apart, to compare, not {given}"
+            )
+        super().__init__(scope._replace(hitches=False))
+        self.kinds = (STILL, CRUISE) if "speed" in scope.given else (STILL,)
+
+    def _pair(self, run: Run) -> tuple[tuple[float, float], tuple[int, int]]:
+        """Its rate and one near the range's far end, and frame counts that last equally long."""
         low, high = self.scope.ranges.fps
-        slow = pick(random, (low, math.sqrt(low * high)))
-        return draw_still(random, self.scope)._replace(fps=slow)
+        is_low = run.fps**2 <= low * high
+        ratio = (high / run.fps if is_low else run.fps / low) + 1e-9
+        few = math.ceil(1 / (ratio - 1))
+        many = math.floor(few * ratio)
+        rates = (run.fps, run.fps * many / few) if is_low else (run.fps * few / many, run.fps)
+        return rates, (few, many)
 
-    def applies(self, run: Run) -> bool:
-        return run.fps <= math.sqrt(math.prod(self.scope.ranges.fps))
+    def variants(self, cases: Run) -> list[Run]:
+        rates, (few, _) = self._pair(cases)
+        slow = cases._replace(fps=rates[0])
+        seconds = 5 * slow.pace(self.scope) + slow.distance / slow.max_speed + 2 * few / slow.fps
+        return [cases._replace(fps=rate).lasting(seconds) for rate in rates]
 
-    def matching_frames(self, run: Run) -> tuple[int, int]:
-        """Frame counts at the run's rate and at a high one in the scope that take equally long."""
-        ratio = self.scope.ranges.fps[1] / run.fps + 1e-9
-        slow = math.ceil(1 / (ratio - 1))
-        return slow, math.floor(slow * ratio)
+    def judge(self, cases: Run, motions: list[Motion]) -> Judgement:
+        (low, high), (few, many) = self._pair(cases)
+        one = motions[0].end_position[:, few - 1 :: few]
+        other = motions[1].end_position[:, many - 1 :: many][:, : one.shape[1]]
+        lag = cases.speed * cases.smooth_time * self.scope.lag
+        measure, size = ("lag", lag) if lag else ("distance", cases.distance)
+        shares = self.geometry.distance(one[:, : other.shape[1]], other) / size
+        stalled = self.stall_distance(cases._replace(fps=high), motions[1])
+        allowed = self.scope.allowed(0.01 + stalled / size)
 
-    def trace_arguments(self, run: Run) -> list[dict[str, Any]]:
-        slow, fast = self.matching_frames(run)
-        seconds = 5 * run.smooth_time + abs(run.distance) / run.max_speed + 2 * slow / run.fps
-        arguments = arguments_of(run, self.scope) | {"duration": rounded_up(seconds)}
-        return [arguments, arguments | {"dt": 1 / (run.fps * fast / slow)}]
+        def describe(at: At) -> Violation:
+            count = at[1] + 1
+            return Violation(
+                f"with {cases.kind}, after {count * few / low:.3g} s it is at "
+                f"{in_words(one[at], 6)} at {low:g} fps and {in_words(other[at], 6)} at {high:g} "
+                f"fps, {shares[at]:.2%} of the {measure} apart (allowed: {allowed:.2%})",
+                [(0, count * few - 1), (1, count * many - 1)],
+            )
 
-    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
-        slow, fast = self.matching_frames(run)
-        matches = np.arange(1, min(len(traces[0]) // slow, len(traces[1]) // fast) + 1)
-        one = traces[0].end_position[matches * slow - 1].astype(float)
-        other = traces[1].end_position[matches * fast - 1]
-        fractions = np.abs((one - other) / run.distance)
-        high = run.fps * fast / slow
-        stalled = self.stall_distance(run._replace(fps=high)) / abs(run.distance)
-        allowed = self.scope.allowed(0.01 + stalled)
-        if fractions[i := int(fractions.argmax())] <= allowed:
-            return None
-        return (
-            f"after {(i + 1) * slow / run.fps:.3g} s it is at {one[i]:.6g} at {run.fps:g} fps and "
-            f"{other[i]:.6g} at {high:g} fps, {fractions[i]:.2%} of the distance apart "
-            f"(allowed: {allowed:.2%})"
-        ), [(i + 1) * slow - 1, (i + 1) * fast - 1]
+        return Judgement(shares - allowed, describe)
 
 
-class TracksWithoutJitter(RunProperty):
+class TracksWithoutJitter(_RunProperty):
     failure = "jitters"
     expected = "behind a steadily moving target, the gap stays constant under unsteady frames"
+    kinds = (CRUISE,)
 
-    _WATCHED = 60  # frames, at the end of the run
+    _WATCHED = 60  # frames, once it has settled
 
-    def draw(self, random: Random) -> Run:
-        return draw_cruise(random, self.scope)
+    def __init__(self, scope: Scope) -> None:
+        # A shake small enough for ordinary frames would be no fair bound for a hitch.
+        super().__init__(scope._replace(hitches=scope.hitches and scope.tolerance is None))
 
-    def applies(self, run: Run) -> bool:
-        lag = abs(run.speed) * (run.smooth_time + 1 / run.fps)
-        return 2 * abs(run.speed) <= run.max_speed and 4 * lag <= (
-            self.scope.ranges.period or math.inf
-        )
+    def obstacle(self, case: Run) -> str | None:
+        too_fast = case.speed > 0.9 * case.max_speed
+        return "the speed is near the limit, or over" if too_fast else super().obstacle(case)
 
-    def trace_arguments(self, run: Run) -> list[dict[str, Any]]:
+    def variants(self, cases: Run) -> list[Run]:
+        settled = 20 * cases.pace(self.scope)
         spread = TIMING_PARAMETERS["spread"].default
-        timing = Unsteady(*(float(f"{(1 + side * spread) / run.fps:.2g}") for side in (-1, 1)))
-        duration = rounded_up(20 * run.smooth_time + (20 + self._WATCHED) / run.fps)
-        return [arguments_of(run, self.scope) | {"dt": timing, "duration": duration}]
+        run = cases._replace(spread=spread, first_hitch=settled + 10 / cases.fps)
+        return [run.lasting(settled + self._WATCHED / cases.fps)]
 
-    def judge(self, run: Run, traces: list[Trace]) -> Violation | None:
-        (trace,) = traces
-        first = len(trace) - self._WATCHED
-        gaps = trace.gap[first:].astype(float)
+    def judge(self, cases: Run, motions: list[Motion]) -> Judgement:
+        (motion,), geometry = motions, self.geometry
+        frames = motion.dt.shape[1]
+        first = int(motion.dt.argmax()) - 10 if cases.hitch else frames - self._WATCHED
+        watched = motion.frames(slice(first := max(first, 0), first + self._WATCHED))
+        gaps = geometry.offset(watched.end_position, watched.target)[0]
+        # The gap's whole range is stricter than the zigzag of a sweep, which ignores a slow drift.
+        ranges: Array = geometry.length(gaps[:, np.newaxis] - gaps)
         # Rounding errors wander, for about a smooth time.
-        rounding = self.scope.rounding(run.position, trace.target[-1])
-        rounding *= 1 + math.sqrt(run.smooth_time * run.fps) / 2
-        allowed = self.scope.allowed(1e-3 * abs(run.speed) / run.fps + rounding)
-        gap_range = np.ptp(gaps)  # stricter than the zigzag of a sweep, which ignores a slow drift
-        if gap_range <= allowed:
-            return None
-        i, j = sorted((first + int(gaps.argmin()), first + int(gaps.argmax())))
-        return (
-            f"the gap is {trace.gap[i]:.6g} in frame {i} and {trace.gap[j]:.6g} in frame {j}, "
-            f"a shake of {gap_range:.3g} (allowed: {allowed:.2g})"
-        ), [i, j]
+        rounding = self.scope.rounding(motion.position[0, 0], watched.target[0, -1])
+        rounding *= 1 + math.sqrt(self.scope.slowness * cases.smooth_time * cases.fps) / 2
+        allowed = self.scope.allowed(1e-3 * cases.speed / cases.fps + rounding)
+
+        def describe(at: At) -> Violation:
+            i, j = sorted((at[1], int(ranges[at[1]].argmax())))
+            grows = bool((np.diff(geometry.length(gaps)) > 0).all())
+            return Violation(
+                f"the gap is {in_words(gaps[i], 6)} in frame {first + i} "
+                f"and {in_words(gaps[j], 6)} in frame {first + j}, "
+                f"a {'loss' if grows else 'shake'} of {ranges[i, j]:.3g} (allowed: {allowed:.2g})",
+                [(0, first + i), (0, first + j)],
+                "does not keep up" if grows else "",
+            )
+
+        return Judgement(ranges.max(axis=1)[np.newaxis] - allowed, describe)

@@ -1,25 +1,154 @@
-"""A run from rest as a few plain numbers: drawn, turned into arguments, and shrunk."""
+"""A whole run from rest as a few plain numbers, and the call to `simulate` that plays it."""
 
 import math
-from collections.abc import Callable, Iterator
-from random import Random
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..inputs import KeyCycle
-from ._scope import Scope, pick, within
-from ._states import complexity_of_number, rounder_numbers
+import numpy as np
+
+from .._base.space import ROTATION
+from .._runs.simulate import simulate
+from .._runs.source import call_of
+from ..inputs import KeyCycle, Samples
+from ..timing import Hitch, Timing, Unsteady
+from ._geometry import Array, Geometry
+from ._motion import Motion
+from ._scope import Scope, within
+
+# What the target does, in the words of a report.
+STILL = "a still target"
+CRUISE = "a moving target"
+STOP = "a target that stops"
+KEYS = "a target that turns back"
+RELATIVE = "relative keys"
 
 
 class Run(NamedTuple):
+    kind: str
     smooth_time: float
     max_speed: float
     fps: float
-    position: float
+    position: Any
+    heading: Any
     distance: float = 0.0  # to a still target
-    targeting: str | None = None  # None for a still target
     speed: float = 0.0
-    press: float = 0.0  # seconds for which each key is held
-    neutral: float = 0.0
+    press: float = 0.0  # seconds for which the target moves one way
+    neutral: float = 0.0  # and then rests
+    hitch: float = 0.0  # the length of one
+    # A check sets these from the rest:
+    duration: float = 0.0
+    first_hitch: float = 0.0
+    spread: float = 0.0  # the share by which frames vary either way
+
+    @property
+    def run_count(self) -> int:
+        return 1
+
+    def take(self, runs: int) -> "Run":
+        return self
+
+    def pace(self, scope: Scope) -> float:
+        """The seconds in which it may close all but 1/e of a gap. Long frames slow it down."""
+        return scope.slowness * self.smooth_time + 1 / self.fps
+
+    def lasting(self, seconds: float) -> "Run":
+        """This run with at least that duration, and long enough to meet its hitch."""
+        if not self.hitch:
+            return self._replace(duration=rounded_up(seconds))
+        first = rounded_up(max(self.first_hitch or self.smooth_time, 1))
+        seconds = max(seconds, first + self.hitch + 5 / self.fps)
+        return self._replace(duration=rounded_up(seconds), first_hitch=first)
+
+    def with_whole_response(self, scope: Scope) -> "Run":
+        """Long enough to see the response, or every change of key."""
+        return self.lasting(5 * self.pace(scope) + 3 * self.press + 2 * self.neutral)
+
+    def arguments(self, scope: Scope) -> dict[str, Any]:
+        """For `simulate`, but for the smoother and its precision."""
+        start = {"position": np.asarray(self.position).tolist()}
+        start |= {"smooth_time": self.smooth_time} if scope.smoother.has_smooth_time else {}
+        rest = {"max_speed": self.max_speed, "dt": self._timing(), "duration": self.duration}
+        return self._steering(scope.geometry) | start | rest | scope.geometry.run_options
+
+    def _timing(self) -> float | Timing:
+        if self.hitch:
+            return Hitch(1 / self.fps, self.first_hitch, self.hitch)
+        if self.spread:
+            ends = ((1 + side * self.spread) / self.fps for side in (-1, 1))
+            return Unsteady(*(float(f"{end:.2g}") for end in ends))
+        return 1 / self.fps
+
+    def _steering(self, geometry: Geometry) -> dict[str, Any]:
+        if self.kind in (KEYS, RELATIVE) and takes_keys(geometry):
+            return {
+                "input": KeyCycle(self.press, self.press, self.neutral),
+                "targeting": "relative" if self.kind == RELATIVE else "absolute",
+                "speed": math.copysign(self.speed, self.heading),
+            }
+        if self.kind == STILL and not geometry.space.shape:
+            return {"target": _tidy(geometry.moved(self.position, self.heading, self.distance))}
+        legs = self._legs()
+        times = _tidy(np.cumsum([0, *(seconds for seconds, _ in legs)]))
+        travel = self.speed * np.cumsum([0, *(seconds * way for seconds, way in legs)])
+        distances = _tidy(self.distance + travel)
+        if self.speed and (geometry.space == ROTATION or geometry.wraps_itself):
+            return {"target": _Turning(geometry, self.position, self.heading, times, distances)}
+        path = geometry.moved(self.position, self.heading, distances)
+        return {"target": Samples(times, _tidy(path))}
+
+    def _legs(self) -> list[tuple[float, int]]:
+        """The target's path: seconds, and forward (1), back (-1) or at rest (0) for that long."""
+        outlasting = 2 * self.duration  # since the last frame may end after the duration
+        if self.kind in (STILL, CRUISE):
+            return [(outlasting, 1)]
+        there_and_back = [(self.press, 1), (self.neutral, 0), (self.press, -1), (self.neutral, 0)]
+        legs = [*there_and_back * (self.kind == KEYS), (self.press, 1), (outlasting, 0)]
+        return [leg for leg in legs if leg[0]]
+
+    def _call_arguments(self, scope: Scope) -> dict[str, Any]:
+        smoother = scope.smoother.source
+        return self.arguments(scope) | {"smoother": smoother, "precision": scope.precision}
+
+    def play(self, scope: Scope) -> Motion:
+        trace = simulate(**self._call_arguments(scope))
+        return Motion(*(getattr(trace, name)[np.newaxis].astype(float) for name in Motion._fields))
+
+    def call(self, scope: Scope, frame: int | None) -> str:
+        return call_of(self._call_arguments(scope)) + f".inspect({frame})" * (frame is not None)
+
+    def shortcuts(self) -> Iterator["Run"]:
+        if np.shape(self.position) == (4,):  # only a quaternion needs this
+            yield self._replace(position=np.array([0.0, 0, 0, 1]))
+
+    def stays_within(self, scope: Scope, original: "Run") -> bool:
+        """Whether rounding has left it a fair relative of the original."""
+        geometry, scale = scope.geometry, scope.ranges.scale
+        is_unit = geometry.space != ROTATION or abs(geometry.length(self.position) - 1) < 2e-7
+        farthest = min(max(original.distance, scale), 11 * self.max_speed * self.smooth_time)
+        return bool(
+            scope.covers(self.smooth_time, self.max_speed, self.hitch or 1 / self.fps)
+            and within(self.fps, scope.ranges.fps)
+            and (is_unit and np.array_equal(geometry.wrapped(self.position), self.position))
+            and geometry.distance(geometry.origin, self.position) <= scale * (1 + 1e-9)
+            and np.any(self.heading)
+            and min(self.distance, self.speed, self.neutral, self.hitch) >= 0
+            and (self.distance > 0 or self.speed > 0)
+            and self.distance <= min(farthest, scope.farthest)
+            and within(self.speed, (min(scope.speed[0], original.speed), scope.speed[1]))
+            and max(self.press, self.neutral) <= 1
+        )
+
+    def settings(self, scope: Scope) -> dict[str, Any]:
+        """The values tried."""
+        return {n: getattr(self, n) for n in ("smooth_time", "max_speed", "speed", "fps", "hitch")}
+
+    def describe(self) -> str:
+        return self.kind
+
+
+def takes_keys(geometry: Geometry) -> bool:
+    """Keys steer a single number, which they do not keep within a turn."""
+    return not (geometry.space.shape or geometry.wraps_itself)
 
 
 def rounded_up(value: float) -> float:
@@ -28,99 +157,33 @@ def rounded_up(value: float) -> float:
     return float(f"{math.ceil(value / unit - 1e-9) * unit:.2g}")
 
 
-def _farthest(scope: Scope) -> float:
-    """An angle's target stays short of the half turn, where it would change sides."""
-    return 0.45 * (scope.ranges.period or math.inf)
+def _tidy(values: Array) -> Any:
+    """As plain numbers, without the noise that adding leaves in the last digits."""
+    numbers = [float(f"{number:.15g}") for number in values.ravel()]
+    return np.reshape(numbers, values.shape).tolist()
 
 
-def _start(random: Random, scope: Scope) -> Run:
-    ranges = scope.ranges
-    position = random.choice((0, 0, 1, -1)) * pick(random, (ranges.scale / 100, ranges.scale))
-    smooth_time, fps = pick(random, ranges.smooth_time), pick(random, ranges.fps)
-    return Run(smooth_time, scope.draw_limit(random), fps, position)
+class _Turning:
+    """A target that wraps or turns many times, unlike samples. Its name is its source."""
 
+    def __init__(
+        self, geometry: Geometry, start: Any, heading: Any, times: Any, distances: Any
+    ) -> None:
+        self._geometry, self._start, self._times = geometry, np.asarray(start).tolist(), times
+        if geometry.wraps_itself:
+            self._angles = _tidy(geometry.along(heading, distances))
+            formula = f"({self._start} + np.interp(t, {times}, {self._angles})) % {geometry.turn}"
+        else:
+            self._angles = (np.radians(distances) / 2).tolist()
+            self._half_turn = _tidy(geometry.moved(start, heading, 180).round(15))
+            angle = f"a := np.interp(t, {times}, {self._angles})"
+            formula = (
+                f"np.outer(np.cos({angle}), {self._start}) + np.outer(np.sin(a), {self._half_turn})"
+            )
+        self.__name__ = f"lambda t: {formula}"
 
-def draw_still(random: Random, scope: Scope) -> Run:
-    """With a limit, the target is mostly far enough for it to matter, yet soon reached."""
-    run = _start(random, scope)
-    distance = pick(random, (scope.ranges.scale / 100, scope.ranges.scale))
-    if math.isfinite(run.max_speed):
-        reach = run.max_speed * run.smooth_time
-        distance = random.choice((min(distance, 30 * reach), reach * pick(random, (1, 10))))
-    return run._replace(distance=random.choice((1, -1)) * min(distance, _farthest(scope)))
-
-
-def draw_keys(random: Random, scope: Scope) -> Run:
-    """With no time between the keys, the target crosses the follower within a frame."""
-    run = _start(random, scope)._replace(
-        targeting=random.choice(("relative", "relative", "absolute")),
-        press=pick(random, (0.2, 1.0)),
-        neutral=random.choice((0.0, pick(random, (0.1, 1.0)))),
-    )
-    speed = min(pick(random, scope.speed), _farthest(scope))
-    return run._replace(speed=random.choice((1, -1)) * speed)
-
-
-def draw_cruise(random: Random, scope: Scope) -> Run:
-    """The target is slow enough to keep up with."""
-    run = _start(random, scope)
-    fastest = min(run.max_speed / 2, _farthest(scope) / 2 / (run.smooth_time + 1 / run.fps))
-    speed = min(pick(random, scope.speed), fastest)
-    return run._replace(targeting="absolute", speed=random.choice((1, -1)) * speed)
-
-
-def draw_run(random: Random, scope: Scope) -> Run:
-    return random.choice((draw_still, draw_keys, draw_keys))(random, scope)
-
-
-def arguments_of(run: Run, scope: Scope) -> dict[str, Any]:
-    """For `simulate`: long enough to see the response, or every change of key."""
-    arguments: dict[str, Any]
-    if run.targeting is None:
-        arguments = {"target": float(f"{run.position + run.distance:.15g}")}
-        duration = 5 * run.smooth_time
-    else:
-        keys = KeyCycle(run.press, run.press, run.neutral) if run.press else 1
-        arguments = {"input": keys, "targeting": run.targeting, "speed": run.speed}
-        duration = 3 * run.press + 2 * run.neutral
-    arguments |= {
-        "position": run.position,
-        "smooth_time": run.smooth_time,
-        "max_speed": run.max_speed,
-        "dt": 1 / run.fps,
-        "duration": rounded_up(duration + 5 / run.fps),
-    }
-    return arguments | ({"period": scope.ranges.period} if scope.ranges.period else {})
-
-
-def _simpler(run: Run) -> Iterator[Run]:
-    usual = {"max_speed": [math.inf], "fps": [60.0, 30.0, 20.0]}
-    for name, value in run._asdict().items():
-        if name == "targeting":
-            continue
-        for other in sorted(
-            {*rounder_numbers(value), *usual.get(name, ())}, key=complexity_of_number
-        ):
-            signed = other > 0 or name in ("position", "distance", "speed")
-            allowed = name in ("position", "neutral") if other == 0 else signed
-            if allowed and complexity_of_number(other) < complexity_of_number(value):
-                change: dict[str, Any] = {name: other}
-                yield run._replace(**change)
-
-
-def simplest_run(run: Run, scope: Scope, is_bad: Callable[[Run], bool]) -> Run:
-    """Rounds the numbers of a bad run for as long as it stays bad, and within the scope."""
-    farthest = min(max(abs(run.distance), scope.ranges.scale), _farthest(scope))
-    speeds = (min(scope.speed[0], abs(run.speed)), min(scope.speed[1], _farthest(scope)))
-
-    def fits(other: Run) -> bool:
-        return (
-            scope.covers(other.smooth_time, other.max_speed, other.fps, other.position)
-            and abs(other.distance) <= min(farthest, 31 * other.max_speed * other.smooth_time)
-            and within(abs(other.speed), speeds)
-            and max(other.press, other.neutral) <= 1
-        )
-
-    while better := next(filter(is_bad, filter(fits, _simpler(run))), None):
-        run = better
-    return run
+    def __call__(self, time: Array) -> Any:
+        angle = np.interp(time, self._times, self._angles)
+        if self._geometry.wraps_itself:
+            return (self._start + angle) % self._geometry.turn
+        return np.outer(np.cos(angle), self._start) + np.outer(np.sin(angle), self._half_turn)

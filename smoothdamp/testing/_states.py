@@ -1,30 +1,25 @@
-"""The arguments of one step: how edge cases are drawn, stepped and shrunk."""
+"""The arguments of one step, and how edge cases of them are drawn."""
 
-import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._runs.source import source_of
-from .._smoothers.resolve import resolve
-from .._smoothers.smoother import AnySmoother
-from .._smoothers.step import Step
-from .._smoothers.steps import smooth_damp, smooth_damp_angle
+from ._geometry import Geometry
 
 
 class State(NamedTuple):
     """The arguments of one step."""
 
-    current: float
-    target: float
-    velocity: float
-    smooth_time: float
-    max_speed: float
-    dt: float
-    previous_target: float
+    current: Any
+    target: Any
+    velocity: Any
+    smooth_time: Any
+    max_speed: Any
+    dt: Any
+    previous_target: Any
 
 
 class Ranges(NamedTuple):
@@ -35,9 +30,6 @@ class Ranges(NamedTuple):
     fps: tuple[float, float] = (20.0, 240.0)
     scale: float = 10.0  # of positions
     period: float | None = None
-
-
-# ---- Drawing ----
 
 
 def draw_between(random: Random, low: float, high: float) -> float:
@@ -83,89 +75,23 @@ def draw_state(random: Random, ranges: Ranges) -> State:
     return State(current, target, velocity, smooth_time, max_speed, dt, previous)
 
 
-# ---- Stepping ----
+def in_space(random: Random, states: Sequence[State], geometry: Geometry) -> State:
+    """States of single numbers, as one `State` of columns in any space.
 
-
-def step(
-    smoother: AnySmoother,
-    states: State | Sequence[State] | np.ndarray[Any, Any],
-    precision: str,
-    period: float | None = None,
-) -> Step:
-    """One step from a state, or from each of many. A smoother with no limit is not given one."""
-    x, g, v, T, S, dt, p = np.asarray(states, float).T
-    options: dict[str, Any] = {"smoother": smoother, "precision": precision, "previous_target": p}
-    S = S if resolve(smoother).limited else math.inf
-    if period is None:
-        return smooth_damp(x, g, v, T, S, dt=dt, **options)
-    return smooth_damp_angle(x, g, v, T, S, dt=dt, period=period, **options)
-
-
-def call_for(
-    smoother: AnySmoother, state: State, precision: str, period: float | None = None
-) -> str:
-    """That step, as a call to paste."""
-    shown: dict[str, Any] = state._asdict() | {"smoother": smoother}
-    if math.isinf(state.max_speed) or not resolve(smoother).limited:
-        del shown["max_speed"]
-    if not resolve(smoother).uses_previous:
-        del shown["previous_target"]
-    shown |= {"period": period} if period else {}
-    shown |= {"precision": precision} if precision != "float32" else {}
-    arguments = (
-        f"{name}={source_of(name, value)}".removesuffix(".0") for name, value in shown.items()
-    )
-    return f"sd.smooth_damp{'_angle' if period else ''}({', '.join(arguments)})"
-
-
-# ---- Shrinking ----
-
-
-def complexity_of_number(value: float) -> tuple[int, float, bool]:
-    """Fewer digits first, then nearer to 1, then positive."""
-    if value == 0 or math.isinf(value):
-        return 0, 0, math.copysign(1, value) < 0
-    digits = next(n for n in range(1, 18) if float(f"{value:.{n}g}") == value)
-    return digits, abs(math.log10(abs(value))), value < 0
-
-
-def complexity(state: State) -> list[float]:
-    return [sum(parts) for parts in zip(*map(complexity_of_number, state), strict=True)]
-
-
-def rounder_numbers(value: float) -> Iterator[float]:
-    yield from (0.0, 1.0, -1.0, 0.1, -0.1, 0.02, 10.0, -10.0, abs(value))
-    if value and math.isfinite(value):
-        yield math.copysign(10.0 ** round(math.log10(abs(value))), value)
-        yield from (float(f"{value:.{digits}g}") for digits in range(1, 10))
-
-
-def _neighbours(state: State) -> Iterator[State]:
-    yield state._replace(max_speed=math.inf)
-    yield state._replace(previous_target=state.target)
-    yield state._replace(target=state.current, previous_target=state.current)
-    places = ("current", "target", "previous_target")
-    yield state._replace(**{name: getattr(state, name) - state.current for name in places})
-    for name, value in state._asdict().items():
-        # Positions that are equal may have to stay so.
-        equal = [other for other in places if name in places and getattr(state, other) == value]
-        for names, rounder in itertools.product(([*equal, name], [name]), rounder_numbers(value)):
-            if name == "dt" and rounder > max(value, 0.1):  # rounder, but no longer a frame
-                continue
-            if name in (*places, "velocity") or rounder > 0 or value <= 0:
-                yield state._replace(**dict.fromkeys(names, rounder))
-
-
-def simplest(state: State, is_bad: Callable[[State], bool]) -> State:
-    """Rounds the numbers of a bad state for as long as it stays bad.
-
-    A smooth time, maximum speed or dt that is above 0 stays so: that would be another question.
+    In half of them, everything lies on one line. The others bend.
     """
-    while True:
-        limit = complexity(state)
-        candidates = sorted(dict.fromkeys(_neighbours(state)), key=complexity)
-        simpler = itertools.takewhile(lambda other: complexity(other) < limit, candidates)  # noqa: B023
-        better = next(filter(is_bad, simpler), None)
-        if better is None:
-            return state
-        state = better
+    columns = State(*np.array(states, float).T)
+    x, g, v, _, _, _, p = columns
+    if not geometry.space.shape:
+        x, g, p = map(geometry.wrapped, (x, g, p))
+        return columns._replace(current=x, target=g, previous_target=p)
+    ahead, *others = (geometry.draw_headings(random, len(x)) for _ in range(4))
+    straight = geometry.per_component(np.arange(len(x)) % 2 == 0)
+    out, moving, back = (np.where(straight, ahead, other) for other in others)
+    current = geometry.moved(geometry.origin, out, x)
+    return columns._replace(
+        current=current,
+        target=geometry.moved(current, ahead, g - x),
+        velocity=geometry.along(moving, v),
+        previous_target=geometry.moved(current, back, p - x),
+    )

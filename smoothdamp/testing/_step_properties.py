@@ -1,204 +1,184 @@
-"""The properties that show in single steps: symmetry, and surviving a pause."""
+"""The properties that show within a few frames: symmetry, and surviving a pause."""
 
-from abc import abstractmethod
+from collections.abc import Iterator
 from random import Random
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._smoothers.step import Step
-from ._search import Fault, Property, describe_exception
-from ._states import State, call_for, simplest, step
-
-Rows = NDArray[np.float64]  # a State in each row
-
-_BATCH = 200
-_CURRENT, _TARGET, _VELOCITY, _DT, _PREVIOUS = map(
-    State._fields.index, ("current", "target", "velocity", "dt", "previous_target")
-)
-_POSITIONS = [_CURRENT, _TARGET, _PREVIOUS]
+from .._base.space import ANGLE, ROTATION
+from ._geometry import Array
+from ._motion import Motion, in_words
+from ._search import At, Judgement, Property, Violation, describe_state
+from ._short_runs import ShortRuns, angle_grid, draw_short_runs, draw_steps
 
 
-def _with(rows: Rows, column: int, values: Any) -> Rows:
-    rows = rows.copy()
-    rows[:, column] = values
-    return rows
+class _StepProperty(Property):
+    needs_pace = False
+
+    def rounding(self, motion: Motion) -> Array:
+        coasting = 8 * self.scope.epsilon * self.geometry.length(motion.velocity) * motion.dt
+        return np.maximum(self.scope.rounding(motion.position, motion.target), coasting)
+
+    def gain(self, cases: ShortRuns, motion: Motion) -> Array:
+        """By how much a frame may magnify a difference in its start."""
+        return np.asarray(2 + motion.dt / cases.smooth_time[:, None])
+
+    def meets_half_turn(self, motion: Motion) -> Array:
+        x, g, p = motion.position, motion.target, motion.previous_target
+        return np.asarray(
+            np.any([self.geometry.is_half_turn(*e) for e in ((x, g), (p, g), (x, p))], 0)
+        )
 
 
-def _state(rows: Rows) -> State:
-    return State(*rows[0].tolist())
-
-
-def _words(result: Step) -> str:
-    return f"position {result.position[0] + 0:.8g} and velocity {result.velocity[0] + 0:.8g}"
-
-
-class StepProperty(Property[State]):
-    """Judges a batch of states at once, and describes the fault of one."""
-
-    @abstractmethod
-    def broken(self, rows: Rows) -> NDArray[np.bool_]: ...
-
-    @abstractmethod
-    def describe(self, rows: Rows) -> Fault: ...
-
-    @abstractmethod
-    def first_steps(self, rows: Rows) -> list[Rows]:
-        """The steps that must not raise."""
-
-    def step(self, rows: Rows) -> Step:
-        result = step(self.scope.smoother, rows, self.scope.precision, self.scope.ranges.period)
-        return Step(result.position.astype(float), result.velocity.astype(float))
-
-    def call(self, rows: Rows) -> str:
-        scope = self.scope
-        return call_for(scope.smoother, _state(rows), scope.precision, scope.ranges.period)
-
-    def wrap_safe(self, rows: Rows) -> Rows:
-        """Keeps the wrap of an angle, which is not the smoother's work, out of the verdict.
-
-        It rounds differently for each sign, and takes both half turns upward. So angles go on a
-        grid where it is exact, and off the half turn.
-        """
-        period = self.scope.ranges.period
-        if period is None:
-            return rows
-        grid = 2.0 ** np.floor(np.log2(period)) * self.scope.epsilon
-        rows = rows.copy()
-        rows[:, _POSITIONS] = np.round(rows[:, _POSITIONS] / grid) * grid
-        x, g, p = rows[:, _POSITIONS].T / period
-        turns = np.abs([g - x, p - g, p - x])
-        return rows[((turns < 1.4) & (np.abs(turns - 0.5) > 1e-3)).all(axis=0)]
-
-    def draw(self, random: Random) -> list[State]:
-        states = (self.scope.draw_state(random) for _ in range(_BATCH))
-        return [state for state in states if state.dt > 0]
-
-    def search(self, random: Random) -> State | None:
-        return self.first_bad(self.wrap_safe(np.array(self.draw(random))))
-
-    @np.errstate(all="ignore")
-    def first_bad(self, rows: Rows) -> State | None:
-        try:
-            suspects = rows[self.broken(rows)]
-        except Exception as error:
-            describe_exception(error)  # raises it again, unless it is the smoother's fault
-            return next(filter(self.fault, map(State._make, rows.tolist())), _state(rows))
-        return _state(suspects) if len(suspects) else None
-
-    @np.errstate(all="ignore")
-    def fault(self, case: State) -> Fault | None:
-        rows = np.array([case])
-        latest = rows
-        try:
-            for latest in self.first_steps(rows):
-                if not np.isfinite(result := self.step(latest)).all():
-                    return Fault(f"it gave {_words(result)}", [self.call(latest)])
-            return self.describe(rows) if self.broken(rows)[0] else None
-        except Exception as error:
-            return Fault(describe_exception(error), [self.call(latest)])
-
-    def shrink(self, case: State) -> State:
-        reach = max(self.scope.ranges.scale, abs(case.target), abs(case.previous_target))
-
-        def is_bad(state: State) -> bool:
-            return (
-                self.scope.covers(state.smooth_time, state.max_speed, 1 / state.dt, state.current)
-                and max(abs(state.target), abs(state.previous_target)) <= reach
-                and np.array_equal(self.wrap_safe(np.array([state])), [state])
-                and self.fault(state) is not None
-            )
-
-        return simplest(case, is_bad)
-
-
-class Symmetric(StepProperty):
+class Symmetric(_StepProperty):
     failure = "is not symmetric"
     expected = "mirrored input gives mirrored output"
 
-    def first_steps(self, rows: Rows) -> list[Rows]:
-        mirrored = rows.copy()
-        mirrored[:, [*_POSITIONS, _VELOCITY]] *= -1
-        return [rows, mirrored + 0.0]
+    def batches(self, random: Random) -> Iterator[ShortRuns]:
+        yield from draw_steps(random, self.scope)
+        yield draw_short_runs(random, self.scope)
 
-    def broken(self, rows: Rows) -> NDArray[np.bool_]:
-        x, g, v, smooth_time, _, dt, _ = rows.T
-        one, other = map(self.step, self.first_steps(rows))
-        # Rounding treats both signs alike, so a slow velocity is held to its own last digits.
-        speed = np.abs(v) + np.abs(one.velocity) + np.abs(g - x) / smooth_time
-        in_position = self.scope.allowed(self.scope.rounding(x, g, v * dt))
-        in_velocity = self.scope.allowed(8 * self.scope.epsilon * speed * smooth_time) / smooth_time
-        mirrored = np.asarray(np.isfinite([*one, *other]).all(axis=0))
-        mirrored &= np.abs(one.position + other.position) <= in_position
-        mirrored &= np.abs(one.velocity + other.velocity) <= in_velocity
-        return ~mirrored
+    def variants(self, cases: ShortRuns) -> list[ShortRuns]:
+        places = ("current", "target", "previous_target")
+        mirrored = cases._replace(
+            **{name: self.geometry.mirrored(getattr(cases, name)) for name in places},
+            velocity=self.geometry.mirrored_velocity(cases.velocity),
+        )
+        if self.geometry.space != ROTATION:
+            return [cases, mirrored]
+        signs = np.resize([-1, 1], cases.frame_count)[:, None]
+        flipped = [{"target": cases.target * signs + 0.0}, {"current": 0.0 - cases.current}]
+        return [cases, mirrored, *(cases._replace(**change) for change in flipped)]
 
-    def describe(self, rows: Rows) -> Fault:
-        both = self.first_steps(rows)
-        one, other = (_words(self.step(side)) for side in both)
-        return Fault(f"{one}, but mirrored, {other}", [self.call(side) for side in both])
+    def judge(self, cases: ShortRuns, motions: list[Motion]) -> Judgement:
+        one, mirrored, *flipped = motions
+        positions = ("position", "previous_target", "target", "end_position")
+        mirrored_back = mirrored._replace(
+            **{name: self.geometry.mirrored(getattr(mirrored, name)) for name in positions},
+            velocity=self.geometry.mirrored_velocity(mirrored.velocity),
+            end_velocity=self.geometry.mirrored_velocity(mirrored.end_velocity),
+        )
+        differs = [self._differs(cases, one, other) for other in (mirrored_back, *flipped)]
 
-    def search(self, random: Random) -> State | None:
-        return super().search(random) or self.first_bad(self.wrap_safe(self.landings(random)))
+        def describe(at: At) -> Violation:
+            which = 1 + [bool(flags[at]) for flags in differs].index(True)
+            first, second = (
+                describe_state(m.end_position[at], m.end_velocity[at])
+                for m in (one, motions[which])
+            )
+            frames = [(0, at[1]), (which, at[1])]
+            if which == 1:
+                return Violation(f"{first}, but mirrored, {second}", frames)
+            happened = f"{first}, but with -q in place of q, {second}"
+            expected = "q and -q give the same result"
+            return Violation(happened, frames, "depends on a quaternion's sign", expected)
 
-    def landings(self, random: Random) -> Rows:
-        """States at speed, with the target moved to where this very smoother's step ends."""
-        rows = np.array(self.draw(random)[:20])
-        rows = _with(rows, _TARGET, rows[:, _CURRENT] + 2 * rows[:, _VELOCITY] * rows[:, _DT])
-        for _ in range(12):
-            rows = _with(rows, _PREVIOUS, rows[:, _TARGET])
-            try:
-                ends = self.step(rows).position
-            except Exception as error:
-                describe_exception(error)  # as in `first_bad`
-                break  # judging these states will meet it again
-            rows = _with(rows, _TARGET, np.where(np.isfinite(ends), ends, rows[:, _TARGET]))
-        return _with(rows, _PREVIOUS, rows[:, _TARGET])
+        return Judgement(np.any(differs, axis=0), describe)
+
+    def _differs(self, cases: ShortRuns, one: Motion, other: Motion) -> Array:
+        scope, geometry, smooth_time = self.scope, self.geometry, cases.smooth_time[:, None]
+        apart = geometry.distance(one.end_position, other.end_position)
+        speed_apart = geometry.length(one.end_velocity - other.end_velocity)
+        if geometry.wraps_itself:  # a velocity taken from its positions leaps where they wrap
+            moves = (motion.end_velocity * motion.dt for motion in (one, other))
+            speed_apart = geometry.distance(*moves) / one.dt
+
+        # Where rounding treats both signs alike, a slow velocity is held to its own last digits.
+        speed = geometry.length(one.velocity) + geometry.length(one.end_velocity)
+        speed += geometry.distance(one.position, one.target) / smooth_time
+        strictly = apart > scope.allowed(rounding := self.rounding(one))
+        strictly |= speed_apart * smooth_time > scope.allowed(
+            8 * scope.epsilon * speed * smooth_time
+        )
+        if geometry.is_flat and not scope.smoother.offset:
+            return np.asarray(strictly)
+
+        # A wrap or an offset rounds each side in its own way, and a last bit may tip a guard.
+        inherited = geometry.distance(one.position, other.position)
+        inherited[:, 1:] += speed_apart[:, :-1] * one.dt[:, 1:]
+        noise = (rounding + inherited) * self.gain(cases, one)
+        is_near = [
+            geometry.distance(one.position, p) <= noise for p in (one.target, one.previous_target)
+        ]
+        both_on = [geometry.distance(m.position, m.target) == 0 for m in (one, other)]
+        unsure = (is_near[0] | is_near[1]) & ~(both_on[0] & both_on[1])
+        lands = geometry.distance(one.end_position, one.target) <= noise
+        speed_noise = noise / np.minimum(one.dt, smooth_time)
+        loosely = apart > scope.allowed(noise)
+        loosely |= ~lands & (speed_apart * smooth_time > scope.allowed(speed_noise * smooth_time))
+        loosely &= ~np.logical_or.accumulate(unsure, axis=1)
+
+        fair = ~np.logical_or.accumulate(self.meets_half_turn(one), axis=1)
+        return np.asarray(fair & np.where(self._rounds_alike(one, other), strictly, loosely))
+
+    def _rounds_alike(self, one: Motion, other: Motion) -> Any:
+        """True of a single step of an angle that neither we nor the smoother round by wrapping."""
+        if self.geometry.space != ANGLE or one.dt.shape[1] > 1:
+            return False
+        given, turn = np.array([one.position, one.target, one.previous_target]), self.geometry.turn
+        on_grid = (given % angle_grid(self.scope) == 0).all(axis=0)
+        unwrapped = abs(one.end_position - other.end_position) < turn / 2
+        return on_grid & unwrapped & (np.ptp(given, axis=0) < 1.4 * turn)
 
 
-class SurvivesPause(StepProperty):
-    """A state's dt is that of the frame after the pause."""
+class SurvivesPause(_StepProperty):
+    """The pause comes in place of a case's last frame, or just before it."""
 
     failure = "does not survive a pause"
     expected = "dt = 0 leaves a finite state, from which the motion goes on as before"
 
-    def first_steps(self, rows: Rows) -> list[Rows]:
-        return [_with(rows, _DT, 0), rows]
+    def batches(self, random: Random) -> Iterator[ShortRuns]:
+        yield from draw_steps(random, self.scope)
+        runs = draw_short_runs(random, self.scope)
+        yield from (runs.with_frames(slice(count)) for count in (1, 3, 4))
 
-    def outcomes(self, rows: Rows) -> tuple[Step, Step, Rows]:
-        """The pause, the next frame if there was none, and that frame's state if there was."""
-        paused, unpaused = map(self.step, self.first_steps(rows))
-        # The position is judged apart: a last bit of it could tip a guard in the next frame.
-        return paused, unpaused, _with(rows, _VELOCITY, paused.velocity)
-
-    def pause_faults(self, rows: Rows) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Whether the pause spoiled the state, and whether it changed the next frame."""
-        x, g, v, _, _, dt, _ = rows.T
-        paused, unpaused, resumed = self.outcomes(rows)
-        allowed = self.scope.allowed(self.scope.rounding(x, g, v * dt))
-
-        def same(a: Any, b: Any) -> Any:
-            return np.abs(a - b) <= allowed
-
-        # A smoother may stop on the target, and settle on one that it was about to snap to.
-        arrived = same(paused.position, g) & (same(x, g) | same(unpaused.position, g))
-        finite = np.isfinite([*paused, *unpaused]).all(axis=0)
-        goes_on = same(self.step(resumed).position, unpaused.position)
-        return ~(finite & (arrived | same(paused.position, x))), ~(arrived | goes_on)
-
-    def broken(self, rows: Rows) -> NDArray[np.bool_]:
-        spoiled, changed = self.pause_faults(rows)
-        return spoiled | changed
-
-    def describe(self, rows: Rows) -> Fault:
-        paused, unpaused, resumed = self.outcomes(rows)
-        calls = [self.call(_with(rows, _DT, 0))]
-        if self.pause_faults(rows)[0][0]:
-            return Fault(f"it moved from {rows[0, _CURRENT]:.8g} to {_words(paused)}", calls)
-        return Fault(
-            f"the velocity went from {rows[0, _VELOCITY]:.8g} to {paused.velocity[0]:.8g}, so the "
-            f"next {rows[0, _DT]:g} s end at {self.step(resumed).position[0]:.8g} "
-            f"instead of {unpaused.position[0]:.8g}",
-            calls,
+    def variants(self, cases: ShortRuns) -> list[ShortRuns]:
+        last = cases.frame_count - 1
+        pause_in_place = cases._replace(dt=np.insert(cases.dt[:, :last], last, 0, axis=1))
+        waiting = cases.target[:, last - 1] if last else cases.previous_target
+        pause_before = cases._replace(
+            target=np.insert(cases.target, last, waiting, axis=1),
+            dt=np.insert(cases.dt, last, 0, axis=1),
         )
+        return [pause_in_place, cases, pause_before]
+
+    def judge(self, cases: ShortRuns, motions: list[Motion]) -> Judgement:
+        distance, last = self.geometry.distance, cases.frame_count - 1
+        paused, unpaused, resumed = (motion.frames(-1) for motion in motions)
+        waited = motions[2].frames(-2)
+        rounding = np.maximum(self.rounding(unpaused), self.rounding(waited))
+        allowed = self.scope.allowed(rounding)
+
+        def is_on_target(position: Array, motion: Motion) -> Array:
+            return np.asarray(distance(position, motion.target) <= allowed)
+
+        # It may settle on a target that it was about to snap to.
+        snapped = is_on_target(paused.end_position, paused)
+        snapped &= is_on_target(unpaused.end_position, unpaused)
+        moved = (distance(paused.position, paused.end_position) > allowed) & ~snapped
+
+        # It may stop on the target. A last bit that the pause rounded away may tip a guard.
+        was_rounded = distance(waited.position, waited.end_position) > 0
+        excused = is_on_target(waited.end_position, waited) | self.meets_half_turn(unpaused)
+        excused |= was_rounded & is_on_target(resumed.position, resumed)
+        # An object that has seen no frame may take the pause's target for where it began.
+        excused |= self.scope.smoother.keeps_state and not last
+        noise = rounding * np.where(was_rounded, self.gain(cases, unpaused), 1)
+        changed = distance(resumed.end_position, unpaused.end_position) > self.scope.allowed(noise)
+
+        def describe(at: At) -> Violation:
+            if moved[at]:
+                after = describe_state(paused.end_position[at], paused.end_velocity[at])
+                return Violation(
+                    f"it moved from {in_words(paused.position[at], 8)} to {after}", [(0, last)]
+                )
+            return Violation(
+                f"the velocity was {in_words(waited.velocity[at], 8)} before the pause and "
+                f"{in_words(waited.end_velocity[at], 8)} after it, and the next "
+                f"{unpaused.dt[at]:g} s end at {in_words(resumed.end_position[at], 8)} "
+                f"instead of {in_words(unpaused.end_position[at], 8)}",
+                [(2, last + 1), (1, last)],
+            )
+
+        return Judgement(moved | (changed & ~excused), describe)

@@ -6,10 +6,15 @@ Their parameters narrow them as they do the checks: see `assert_symmetric`.
 from random import Random
 from typing import Any
 
+try:
+    from hypothesis import strategies as st
+except ImportError as error:
+    raise ImportError("strategies need Hypothesis: pip install 'smoothdamp[testing]'") from error
+
 from .._base import checks
 from ..timing import Hitch, Recorded, Timing, Unsteady, VSync
-from ._hypothesis import st
-from ._runs import arguments_of, draw_run
+from ._drawing import draw_run
+from ._runs import KEYS, RELATIVE, STILL
 from ._scope import Pair, Span, pick, read_scope
 from ._states import State
 
@@ -57,10 +62,11 @@ def scenarios(
 
     Each is a dict of arguments: ``sd.simulate(smoother, **scenario)``.
     """
-    scope = read_scope(_ANY_SMOOTHER, **locals())
+    scope = read_scope(_ANY_SMOOTHER, **locals(), hitches=False)
 
     def draw(random: Random) -> dict[str, Any]:
-        arguments = arguments_of(draw_run(random, scope), scope)
+        run = draw_run(random, scope, random.choice((STILL, RELATIVE, KEYS)))
+        arguments = run.with_whole_response(scope).arguments(scope)
         return arguments | {
             "dt": _draw_timing(random, scope.ranges.fps, pauses=False),
             "duration": max(arguments["duration"], 1 / scope.ranges.fps[0]),

@@ -1,5 +1,6 @@
 """`smoothdamp check`, and the guide that shows it."""
 
+import json
 import re
 import sys
 
@@ -18,7 +19,7 @@ def verdicts(printed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sd.smoothers())
+@pytest.mark.parametrize("name", [*sd.smoothers(), "Spring(0.2)"])
 def test_the_guides_table_is_what_the_checks_find(name, capsys):
     status = main(["check", name])
     found = verdicts(capsys.readouterr().out)
@@ -71,6 +72,16 @@ def test_a_function_in_a_file_is_checked_and_may_import_its_neighbours(tmp_path,
         (["mine.py:smooth"], "must take the target"),
         (["mine.py:faulty"], "unsupported operand"),
         (["broken.py:smooth"], "running broken.py raised SyntaxError"),
+        (["mine.py:quits"], "called sys.exit"),
+        (["unity", "--only", "symetric"], "Did you mean 'symmetric'"),
+        (["unity", "--only", "converges", "--skip", "converges"], "leaves no property"),
+        (["unity", "--tolerance", "0.1"], "not NAME=VALUE"),
+        (["unity", "--tolerance", "converges=-1"], "--tolerance converges must be"),
+        (["unity", "--skip", "converges", "--tolerance", "converges=1"], "leaves out"),
+        (["unity", "--no-nearest-turn"], "needs a period"),
+        (["unity", "--period", "360", "--components", "3"], "cannot be used together"),
+        (["book", "--components", "3"], "no vector form"),
+        (["book", "--only", "respects_max_speed"], "nothing was checked"),
         (["unity", "--fps", "fast"], "not a number or LOW:HIGH"),
     ],
 )
@@ -78,8 +89,54 @@ def test_bad_input_is_one_line_and_status_2(arguments, words, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.py").write_text(
         "def smooth(x): return x\ndef faulty(x, g, v, time, limit, dt): return x + None\n"
+        "def quits(target): raise SystemExit\n"
     )
     (tmp_path / "broken.py").write_text("def smooth(\n")
     assert main(["check", *arguments]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert words in line
+
+
+@pytest.mark.parametrize(
+    "space",
+    [
+        "",
+        *(
+            pytest.param(s, marks=pytest.mark.slow)
+            for s in ("--period=360", "--components=3", "--rotation")
+        ),
+    ],
+)
+def test_exact_stop_passes_everything(space, capsys):
+    assert main(["check", "exact_stop", *space.split()]) == 0
+    assert list(verdicts(capsys.readouterr().out).values()) == ["pass"] * 7
+
+
+def test_it_can_gate_a_spring_that_bounces_by_design(capsys):
+    spring = ["check", "Spring(0.5)", "--only", "no_overshoot,converges", "respects_max_speed"]
+    assert main(spring) == 1
+    assert main([*spring, "--tolerance", "no_overshoot=100"]) == 0
+    capsys.readouterr()
+    assert main([*spring, "--skip", "no_overshoot", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)["properties"]
+    assert {name: found[name]["result"] for name in found} == {
+        "converges": "pass",
+        "respects_max_speed": "n/a",
+    }
+
+
+def test_a_pass_says_what_was_tried(capsys):
+    main(["check", "unity", "--only", "converges", "frame_rate_independent", "--fps", "30:144"])
+    converges, rates = capsys.readouterr().out.splitlines()[-2:]
+    assert "30 to 144 fps; hitches to 0.33 s" in converges
+    assert "(a still target)" in rates
+    main(["check", "unity", "--only", "converges", "--no-hitches"])
+    assert "no hitches" in capsys.readouterr().out
+
+
+def test_a_speed_with_a_lag_of_over_half_a_turn_is_no_pass(capsys):
+    fast = ["--period", "360", "--speed", "720", "--smooth-time", "0.4", "--fps", "60"]
+    main(["check", "exact", *fast])
+    printed = capsys.readouterr().out
+    assert verdicts(printed)["tracks_without_jitter"] == "n/a"
+    assert "half a turn" in printed

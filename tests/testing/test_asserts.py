@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 import smoothdamp as sd
 from smoothdamp import testing
-from smoothdamp.testing._asserts import CHECKS
+from smoothdamp.testing._asserts import PROPERTIES
 from tests.helpers import run_python
 from tests.testing.planted import MISTAKES, SOUND, decay, port
 
+CHECKS = {name: getattr(testing, f"assert_{name}") for name in PROPERTIES}
 each_check = pytest.mark.parametrize("check", CHECKS.values(), ids=CHECKS)
 
 
@@ -51,8 +52,8 @@ def test_a_sound_smoother_is_not_accused(name, check):
     ids=str,
 )
 def test_verdicts_hold_for_angles_other_precisions_and_scales(options):
-    for name, check in CHECKS.items():
-        check("moving_target_gems" if name == "no_overshoot" else "exact", **options)
+    for check in CHECKS.values():
+        check("exact_stop", **options)
     testing.assert_symmetric("moving_target_gems", **options)
     for name in ("symmetric", "no_overshoot", "survives_pause", "tracks_without_jitter"):
         failure(CHECKS[name], "unity", **options)
@@ -65,14 +66,16 @@ def test_unity_depends_on_the_rate_with_a_short_smooth_time_or_a_limit(options):
     testing.assert_frame_rate_independent("exact", **options)
 
 
-def test_one_lucky_landing_does_not_decide_the_verdict_on_overshoot():
+def test_an_overshoot_after_an_exact_landing_is_found_under_every_seed():
     keys = {"input": sd.inputs.KeyCycle(neutral=0), "targeting": "absolute", "speed": 1.3}
     trace = sd.simulate(
         "moving_target_gems", **keys, position=10, smooth_time=0.02, dt=1 / 240, duration=3
     )
     assert trace.gap[565] == 0
     assert trace.end_position[566] < trace.position[566] < trace.target[566]
-    testing.assert_no_overshoot("moving_target_gems", seed=8)  # which tries that run
+    for seed in range(3):
+        (run,) = pasted(failure(testing.assert_no_overshoot, "moving_target_gems", seed=seed))
+        assert run.velocity[-2] != 0
 
 
 def test_an_asymmetry_is_told_in_round_numbers_with_calls_that_show_it():
@@ -163,7 +166,7 @@ def test_a_narrowed_check_stays_in_its_ranges_even_while_it_shrinks(check):
         seen.append((smooth_time, max_speed, dt))
         return current + 1, 0
 
-    failure(check, adrift, smooth_time=(0.25, 0.375), max_speed=7, fps=(72, 144))
+    failure(check, adrift, smooth_time=(0.25, 0.375), max_speed=7, fps=(72, 144), hitches=False)
     smooth_times, limits, dts = np.transpose(seen)
     spread = 0.28 if check is testing.assert_tracks_without_jitter else 1e-6
     assert 0.25 <= smooth_times.min() <= smooth_times.max() <= 0.375
@@ -194,49 +197,29 @@ def test_bad_arguments_are_refused_by_name(check, smoother, options, error, word
         CHECKS[check](smoother, **options)
 
 
-@pytest.mark.slow
-def test_cases_depend_on_the_seed_alone_and_leave_no_file(tmp_path):
-    (tmp_path / "constants.py").write_text("NUMBERS = [123456, 7654321, 0.321]\n")
+def test_cases_depend_on_the_seed_alone():
+    def tried(**options):
+        seen = []
+        testing.assert_survives_pause(lambda *six: (seen.append(six) or six[0], 0), **options)
+        return seen
+
+    first = tried()
+    assert len(first) > 1000
+    assert tried() == first != tried(seed=1)
+
+
+def test_only_the_strategies_need_hypothesis():
     finished = run_python(
         """
-        from hypothesis import Phase, Verbosity, settings
-        from smoothdamp.testing import assert_survives_pause
-
-        def tried(**options):
-            seen = []
-            assert_survives_pause(lambda *six: (seen.append(six) or six[0], 0), **options)
-            return seen
-
-        first = tried()
-        import constants
-        settings.register_profile(
-            "odd", max_examples=1, phases=[Phase.explicit], deadline=1, verbosity=Verbosity.debug
-        )
-        settings.load_profile("odd")
-        print(len(first) > 1000, tried() == first, tried(seed=1) == first)
-        """,
-        "-B",
-        cwd=tmp_path,
-    )
-    assert finished.stdout == "True True False\n", finished.stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["constants.py"]
-
-
-@pytest.mark.parametrize("use", ["testing.assert_symmetric('gems')", "testing.strategies"])
-def test_without_hypothesis_only_what_needs_it_says_what_to_install(use):
-    finished = run_python(
-        f"""
         import sys
         sys.modules["hypothesis"] = None
-        from smoothdamp import simulate, testing
+        from smoothdamp import _cli, testing
 
-        run = simulate()
-        testing.assert_traces_close(run, run)
-        print(callable(testing.assert_smooth), list(testing.identify("gems")))
-        {use}
+        print(_cli.main(["check", "exact_stop"]), list(testing.identify("gems")))
+        testing.strategies
         """
     )
-    assert finished.stdout == "True ['gems']\n", finished.stderr
+    assert finished.stdout.endswith("0 ['gems']\n"), finished.stderr
     assert "pip install 'smoothdamp[testing]'" in finished.stderr.splitlines()[-1]
 
 

@@ -10,6 +10,7 @@ import pytest
 import smoothdamp as sd
 from smoothdamp.testing import assert_matches, identify, identify_rows
 from tests.smoothers.test_custom import unity_port
+from tests.testing import sound
 
 STEPS = pd.read_csv(Path(__file__).parents[1] / "data" / "steps.csv")
 
@@ -82,8 +83,8 @@ def test_a_port_that_raises_in_a_pause_fails_with_that_step():
 @pytest.mark.parametrize("name", sd.smoothers())
 def test_each_built_in_is_told_from_all_the_others(name, precision):
     identity = identify(name, precision=precision)
-    # exact rounds nothing but its results, so in mono it is float64 to the last bit of a float.
-    also = ["float64"] if (name, precision) == ("exact", "mono") else []
+    # These round nothing but their results, so in mono they are float64 to a float's last bit.
+    also = ["float64"] if name in ("exact", "exact_relative") and precision == "mono" else []
     assert (identity, identity.precisions) == ([name], [precision, *also])
 
 
@@ -173,3 +174,34 @@ def test_the_nearest_to_a_spring_with_a_true_exponential_is_a_spring():
         return g + (x - g + push) * decay, (v - 2 / time * push) * decay
 
     assert identify(spring).nearest == "book"
+
+
+def test_a_port_with_a_snap_is_named_with_where_it_parts():
+    def snapping(current, target, velocity, smooth_time, max_speed, dt):
+        position, velocity = unity_port(current, target, velocity, smooth_time, max_speed, dt)
+        return (target if abs(position - target) < 0.001 else position), velocity
+
+    identity = identify(snapping)
+    assert (identity, identity.nearest) == ([], "unity")
+    assert "snapping is unity, except within 0.001 of the target" in repr(identity)
+
+
+def test_a_spring_is_identified_with_its_ratio_and_matched():
+    spring = sd.Spring(0.35)
+    assert identify(spring) == [repr(spring)]
+    assert_matches(spring, spring, rotation=True)
+    assert "differs from Spring" in failure(spring, sd.Spring(0.36), ulps=64)
+
+
+@pytest.mark.slow
+def test_ports_for_vectors_and_rotations_are_identified():
+    assert "unity_6_3" in identify(sound.vector, components=3)
+    assert identify(sound.slerp, rotation=True) == ["exponential"]
+    assert "smooth_damp_vector(current=[" in failure("lerp", "exponential", components=2)
+
+
+def test_single_steps_of_a_smoother_with_state_are_refused():
+    with pytest.raises(TypeError, match="keeps state"):
+        identify(sound.Follow)
+    with pytest.raises(ValueError, match="no rotation form"):
+        assert_matches(sound.slerp, "unity", rotation=True)

@@ -43,3 +43,13 @@ def test_a_saved_run_matches_exactly(tmp_path):
 def test_what_is_no_trace_is_refused(expected):
     with pytest.raises(TypeError, match="expected must be a Trace"):
         assert_traces_close(sd.simulate(), expected)
+
+
+def test_vector_runs_are_compared_by_component_and_never_with_a_number():
+    path = sd.inputs.Samples([0, 1], [[0, 0], [1, 2]])
+    run = sd.simulate("exact", target=path)
+    assert_traces_close(run, run.to_dataframe())
+    with pytest.raises(AssertionError, match="end_position_y is"):
+        assert_traces_close(run, sd.simulate("unity", target=path))
+    with pytest.raises(ValueError, match="different components"):
+        assert_traces_close(run, sd.simulate("exact", target=1, duration=1))

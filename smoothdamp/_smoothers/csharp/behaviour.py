@@ -34,6 +34,7 @@ class Behaviour(Script):
         self._described = child.configure(rows)
         self._wiring = wire(child, rows, self._described, target)
         self._trial = self._wiring.trial
+        self.offset = float(abs(self._trial.rest[:3]).max())
         self._rows = [*rows, *self._wiring.rows, *self._trial.rows]
         self.axis: str = "x"
         self._axis_was_chosen = False

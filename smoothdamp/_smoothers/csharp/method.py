@@ -36,6 +36,7 @@ class _Overload(NamedTuple):
     type: str
     roles: dict[str, str]  # the parameter for each of our arguments that it takes
     rows: list[Row]
+    keeps_state: bool  # in a ref parameter that has no role
 
     def layout(self, space: Space) -> Row | None:
         if self.type == "Quaternion":  # a single number is an angle about y
@@ -67,6 +68,7 @@ class Method(Script):
         self.has_smooth_time, self.limited = "smooth_time" in roles, "max_speed" in roles
         self.uses_previous = "previous_target" in roles
         self.has_momentum = "velocity" in roles
+        self.keeps_state = any(each.keeps_state for each in self._overloads)
         self.spaces = tuple(kind for kind in self.spaces if self._can_smooth(kind))
 
         given = ", ".join(f"{name} is {role}" for role, name in roles.items() if name != role)
@@ -111,7 +113,8 @@ def _match(title: str, row: Row, fields: dict[str, Any]) -> _Overload:
             f"--set {unknown[0]}=VALUE"
         )
     assigned = [("role", name, role) for role, name in roles.items()]
-    return _Overload(smoothed, roles, [("method", token), *assigned, *values])
+    keeps_state = any(p.passing == "ref" and p.name not in roles.values() for p in parameters)
+    return _Overload(smoothed, roles, [("method", token), *assigned, *values], keeps_state)
 
 
 def _roles(parameters: list[_Parameter], smoothed: str, in_place: bool) -> dict[str, str]:

@@ -1,0 +1,58 @@
+"""What a smoother did in some runs, in the one form that every check judges."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._base.refusals import is_from_smoother
+from .._runs.source import source_of
+from .._smoothers.csharp.child import ScriptError, ScriptThrew
+from ._geometry import Array
+
+
+class Motion(NamedTuple):
+    """Columns as in a `Trace`, in doubles, with axes of runs, frames, and then any components."""
+
+    dt: Array
+    position: Array
+    velocity: Array
+    previous_target: Array
+    target: Array
+    end_position: Array
+    end_velocity: Array
+
+    def frames(self, which: int | slice) -> "Motion":
+        which = slice(which, which + 1 or None) if isinstance(which, int) else which
+        return Motion(*(column[:, which] for column in self))
+
+
+def raise_unless_fault(error: Exception) -> None:
+    """An exception from the smoother is a fault to report. Any other is raised again, as is one
+    that says it is no smoother at all, or that it hung or ended its process."""
+    ended = isinstance(error.__context__, SystemExit)
+    ended |= isinstance(error, ScriptError) and not isinstance(error, ScriptThrew)
+    if ended or isinstance(error, TypeError) or not is_from_smoother(error):
+        raise error
+
+
+def in_words(value: Array, digits: int = 7) -> str:
+    numbers = ", ".join(f"{number + 0:.{digits}g}" for number in np.ravel(value))
+    return f"({numbers})" if np.ndim(value) else numbers
+
+
+def call_text(function: str, arguments: dict[str, Any]) -> str:
+    """A call to paste, without what it would do by default."""
+    usual = {"max_speed": np.inf, "precision": "float32"}
+    shown = (
+        f"{name}={_source(name, value)}"
+        for name, value in arguments.items()
+        if name not in usual or value != usual[name]
+    )
+    return f"sd.{function}({', '.join(shown)})"
+
+
+def _source(name: str, value: Any) -> str:
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(_source(name, item) for item in value)}]"
+    return source_of(name, value).removesuffix(".0")
