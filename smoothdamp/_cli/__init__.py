@@ -2,7 +2,6 @@
 
 import argparse
 import functools
-import os
 import re
 import sys
 import warnings
@@ -12,6 +11,7 @@ from typing import Any, NoReturn
 import smoothdamp as sd
 
 from .._base.refusals import is_from_smoother, is_refusal
+from .streams import portable_streams
 
 _EXAMPLES = """\
 examples:
@@ -27,7 +27,7 @@ examples:
   smoothdamp COMMAND --help           a command's options, with more examples
 """
 
-# A full disk, too little memory, or a terminal that lacks a character: no bug, whoever raises it.
+# A full disk, too little memory, or a name that cannot be encoded: no bug, whoever raises it.
 _SYSTEM_ERRORS = (OSError, MemoryError, UnicodeEncodeError)
 
 
@@ -74,21 +74,25 @@ def _print_line(kind: str, problem: object) -> None:
     print(f"smoothdamp: {kind}: {message}", file=sys.stderr)
 
 
+def _run(arguments: Sequence[str] | None) -> int:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if "run" not in options:
+        parser.print_help()
+        return 0
+    with warnings.catch_warnings(action="default", category=UserWarning):
+        print_once = functools.cache(functools.partial(_print_line, "warning"))
+        warnings.showwarning = lambda message, *_, **__: print_once(str(message))
+        status: int = options.run(options)
+    return status
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command, and returns its exit status: 2 for bad input. A bug of ours is raised."""
     try:
-        parser = _parser()
-        options = parser.parse_args(arguments)
-        if "run" not in options:
-            parser.print_help()
-            return 0
-        with warnings.catch_warnings(action="default", category=UserWarning):
-            print_once = functools.cache(functools.partial(_print_line, "warning"))
-            warnings.showwarning = lambda message, *_, **__: print_once(str(message))
-            status: int = options.run(options)
-        sys.stdout.flush()
+        with portable_streams():
+            return _run(arguments)
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except Exception as error:
         if not (isinstance(error, _SYSTEM_ERRORS) or is_refusal(error) or is_from_smoother(error)):
@@ -98,4 +102,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("smoothdamp: interrupted", file=sys.stderr)
         return 130
-    return status
