@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,8 @@ GCC_SCHEDULING_FLAGS = ["-fschedule-insns", "-fsched-pressure"]
 MINGW_GCC_FLAGS = ["-Wa,-muse-unaligned-vector-move"]
 MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise"]  # contraction is turned off by a pragma
 
+STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")  # free-threaded Python has none
+
 
 def c_files(pattern: str) -> list[str]:
     return sorted(path.as_posix() for path in Path("csrc").rglob(pattern))
@@ -40,7 +43,8 @@ class BuildCore(build_ext):
         if self.compiler.compiler_type == "msvc":
             ext.extra_compile_args = MSVC_FLAGS
         else:
-            ext.extra_compile_args = list(GCC_AND_CLANG_FLAGS)
+            # As system headers, NumPy's draw no warnings.
+            ext.extra_compile_args = [*GCC_AND_CLANG_FLAGS, "-isystem", np.get_include()]
             if self.compiler.compiler_type == "mingw32" and "clang" not in self.compiler.cc:
                 ext.extra_compile_args += MINGW_GCC_FLAGS
             self.compile_in_parallel()
@@ -76,10 +80,10 @@ setup(
             sources=c_files("*.c"),
             depends=c_files("*.h"),
             include_dirs=[np.get_include()],
-            define_macros=[("Py_LIMITED_API", "0x030B0000")],
-            py_limited_api=True,
+            define_macros=[("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else [],
+            py_limited_api=STABLE_ABI,
         )
     ],
     cmdclass={"build_ext": BuildCore},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
 )

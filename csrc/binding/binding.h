@@ -36,6 +36,7 @@ static inline int sd_type_number(sd_precision precision)
 
 // ---- ufuncs.c ----
 
+void sd_write_recipes(void); // once, before any ufunc is made
 PyObject *sd_make_ufunc(PyObject *module, PyObject *arguments);
 
 // ---- definitions.c ----

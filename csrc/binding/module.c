@@ -2,7 +2,12 @@
 #define SD_IMPORTS_NUMPY
 #include "binding.h"
 
-static const sd_backend *backend;
+// Threads without the GIL read this. MSVC lacks _Atomic, but on x86-64 its volatile does as much.
+#ifdef _MSC_VER
+static const sd_backend *volatile backend;
+#else
+static const sd_backend *_Atomic backend;
+#endif
 
 const sd_kernels *sd_kernels_for(sd_precision precision) { return backend->kernels[precision]; }
 
@@ -44,9 +49,10 @@ static void append(PyObject **list, PyObject *item)
 
 static PyObject *list_backends(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
 {
-    PyObject *names = Py_BuildValue("[s]", backend->name);
+    const sd_backend *in_use = backend;
+    PyObject *names = Py_BuildValue("[s]", in_use->name);
     for (int rank = 0; sd_usable_backend(rank); rank++) {
-        if (sd_usable_backend(rank) != backend) {
+        if (sd_usable_backend(rank) != in_use) {
             append(&names, PyUnicode_FromString(sd_usable_backend(rank)->name));
         }
     }
@@ -58,7 +64,7 @@ static PyObject *use_backend(PyObject *Py_UNUSED(module), PyObject *name)
     for (int rank = 0; PyUnicode_Check(name) && sd_usable_backend(rank); rank++) {
         if (PyUnicode_CompareWithASCIIString(name, sd_usable_backend(rank)->name) == 0) {
             backend = sd_usable_backend(rank);
-            Py_RETURN_NONE;
+            return Py_NewRef(Py_None);
         }
     }
     return PyErr_Format(PyExc_ValueError, "no usable back end is called %R", name);
@@ -120,7 +126,15 @@ static int fill_module(PyObject *module)
     if (PyArray_ImportNumPyAPI() < 0 || PyUFunc_ImportUFuncAPI() < 0) {
         return -1;
     }
-    backend = backend ? backend : sd_usable_backend(0);
+#ifdef Py_GIL_DISABLED
+    if (PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0) {
+        return -1;
+    }
+#endif
+    if (!backend) { // the first import; after it, `backend` is all that threads share and change
+        backend = sd_usable_backend(0);
+        sd_write_recipes();
+    }
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++) {
         if (PyModule_AddIntConstant(module, constants[i].name, constants[i].value) < 0) {
             return -1;

@@ -13,6 +13,8 @@ typedef struct {
     char types[SD_ARGUMENT_COUNT + 2];
 } recipe;
 
+static recipe recipes[SD_SMOOTHER_COUNT][SD_PRECISION_COUNT][SD_SPACE_KIND_COUNT];
+
 // ---- Ctrl-C ----
 
 #ifdef _MSC_VER
@@ -97,9 +99,9 @@ static void run_steps(char **data, const npy_intp *sizes, const npy_intp *stride
 
 static bool is_damped(sd_smoother smoother) { return sd_smoother_traits(smoother) & SD_DAMPED; }
 
-static void write_recipe(recipe *r, sd_smoother smoother, sd_precision precision,
-                         sd_space_kind kind)
+static void write_recipe(sd_smoother smoother, sd_precision precision, sd_space_kind kind)
 {
+    recipe *r = &recipes[smoother][precision][kind];
     *r = (recipe){smoother, precision, kind, .loop = run_steps, .itself = r};
     for (int argument = 0; argument < SD_ARGUMENT_COUNT; argument++) {
         if ((argument != SD_PERIOD || kind == SD_ANGLE) &&
@@ -108,6 +110,17 @@ static void write_recipe(recipe *r, sd_smoother smoother, sd_precision precision
         }
     }
     memset(r->types, sd_type_number(precision), sizeof r->types);
+}
+
+void sd_write_recipes(void)
+{
+    for (int smoother = 0; smoother < SD_SMOOTHER_COUNT; smoother++) {
+        for (int precision = 0; precision < SD_PRECISION_COUNT; precision++) {
+            for (int kind = 0; kind < SD_SPACE_KIND_COUNT; kind++) {
+                write_recipe(smoother, precision, kind);
+            }
+        }
+    }
 }
 
 PyObject *sd_make_ufunc(PyObject *Py_UNUSED(module), PyObject *arguments)
@@ -124,7 +137,6 @@ PyObject *sd_make_ufunc(PyObject *Py_UNUSED(module), PyObject *arguments)
                          {"(4),(4),(3),(),(),(),(4)->(4),(3)",
                           "(4),(4),(3),(),(),(),(4),()->(4),(3)"}},
     };
-    static recipe recipes[SD_SMOOTHER_COUNT][SD_PRECISION_COUNT][SD_SPACE_KIND_COUNT];
 
     int smoother = 0, precision = 0, kind = 0;
     if (!PyArg_ParseTuple(arguments, "iii", &smoother, &precision, &kind) ||
@@ -133,9 +145,6 @@ PyObject *sd_make_ufunc(PyObject *Py_UNUSED(module), PyObject *arguments)
         return NULL;
     }
     recipe *r = &recipes[smoother][precision][kind];
-    if (!r->loop) {
-        write_recipe(r, smoother, precision, kind);
-    }
     return PyUFunc_FromFuncAndDataAndSignature(&r->loop, &r->itself, r->types, 1, r->input_count, 2,
                                                PyUFunc_None, forms[kind].name, NULL, 0,
                                                forms[kind].signature[is_damped(smoother)]);
