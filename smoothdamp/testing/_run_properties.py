@@ -40,7 +40,7 @@ class _RunProperty(Property):
         if reason := self.obstacle(run):
             self.tried.left_out[reason] = None
             return None
-        return round(sum(variant.duration * variant.fps for variant in self.variants(run)))
+        return self.frames_in(run)
 
     def obstacle(self, case: Any) -> str | None:
         is_cruise = isinstance(case, Run) and case.kind == CRUISE

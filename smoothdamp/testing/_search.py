@@ -81,7 +81,8 @@ class Property(ABC):
             self.tried.confirm_complete()
             return str(self.tried)
         name = self.scope.smoother.name
-        fault = self.examine(self.shrink(found.case))
+        is_long = isinstance(found.case, Run) and self.frames_in(found.case) > _FRAMES_TO_SHRINK
+        fault = found if is_long else self.examine(self.shrink(found.case))
         if fault is None:
             raise AssertionError(
                 f"{name} failed, and then passed on the same input. A function must keep no state "
@@ -98,10 +99,11 @@ class Property(ABC):
             self.tried.add(cases.describe(), cases.run_count, cases.settings(self.scope))
         return None
 
+    def frames_in(self, run: Run) -> int:
+        return round(sum(variant.duration * variant.fps for variant in self.variants(run)))
+
     def shrink(self, case: Any) -> Any:
         budget = self.frames_played + _FRAMES_TO_SHRINK
-        if isinstance(case, Run):  # one that is too long to try again and again stays as it is
-            budget -= max(round(run.duration * run.fps) for run in self.variants(case)) // 2
 
         def is_bad(other: Any) -> bool:
             is_fair = self.frames_played < budget and other.stays_within(self.scope, case)

@@ -185,8 +185,11 @@ def angle_grid(scope: Scope) -> float:
 
 
 def draw_short_runs(random: Random, scope: Scope) -> ShortRuns:
-    """From rest. The target stays, moves at `speed`, or jumps. In one frame it may go to just where
-    the smoother is, as when a key is released, or to just where the smoother then lands."""
+    """From rest. The target stays, moves at `speed`, or jumps.
+
+    In one frame it may go to just where the smoother is, as when a key is released. Or it goes to
+    just where the smoother then lands, and turns back.
+    """
     geometry, ranges = scope.geometry, scope.ranges
     each = range(_RUNS)
     speed = np.array([pick(random, scope.speed) for _ in each])
@@ -219,8 +222,10 @@ def draw_short_runs(random: Random, scope: Scope) -> ShortRuns:
         target[:, frame] = draw_targets(target[:, frame - 1] if frame else current, frame)
         if frame == _AIMED:
             target[released, frame] = _positions_after(runs.take(released), frame - 1, scope)
-            target[landing, frame] = target[landing, frame - 1]
+            target[landing] = target[landing, :1]  # so that it is well under way
             target[landing] = _aim_at_landing(runs.take(landing), frame, scope).target
+        elif frame == _AIMED + 1:
+            target[landing, frame] = current[landing]
     return runs
 
 

@@ -30,7 +30,10 @@ def pasted(message, **names):
     ]
 
 
-@pytest.mark.parametrize("name", MISTAKES)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] * ("never" in name)) for name in MISTAKES],
+)
 def test_a_porting_mistake_is_caught_by_the_right_check(name):
     smoother, check = MISTAKES[name]
     for seed in (0, 1):

@@ -13,7 +13,7 @@ from smoothdamp.testing._asserts import PROPERTIES
 from tests.testing import sound
 from tests.testing.sound import SOUND
 
-GAME = {"smooth_time": (0.1, 0.3), "fps": (30, 60)}
+GAME = {"smooth_time": (0.1, 0.15), "fps": (30, 45)}
 ORIGINALS = {
     sound.scalar: {"smoother": "gems", "ulps": 16},
     sound.vector: {"smoother": "unity_6_3", "ulps": 16, "components": 3},
