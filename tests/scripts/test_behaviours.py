@@ -177,6 +177,19 @@ def test_of_several_fields_the_one_that_is_followed_is_the_target(write):
             assert follow(sd.load_smoother(source, **options), [0, 8], 0.1)[-1] == end
 
 
+@pytest.mark.parametrize(
+    ("field", "place"),
+    [
+        ("System.Func<Vector3> where", "where()"),
+        ("public Rigidbody2D[] bodies", "bodies[0].position"),
+        ("static GameObject it", "it.transform.position"),
+    ],
+)
+def test_the_target_may_be_held_in_other_ways(write, field, place):
+    source = write(f"{field}; void Update() {{ transform.position = {place}; }}")
+    assert follow(sd.load_smoother(source), [0, 8], 0.1).tolist() == [0, 8]
+
+
 def test_fields_of_every_kind_can_be_set_and_are_checked(script):
     members = """public enum Mode { Off, On } [System.Serializable] public class Tuning { public
         Vector2 gain; } [SerializeField] Mode mode; [SerializeField] Tuning tuning;

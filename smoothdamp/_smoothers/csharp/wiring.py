@@ -75,8 +75,8 @@ def wire(child: Child, rows: Sequence[Row], described: list[Row], target: str | 
     return likeliest
 
 
-def _is_likely(field: _Field | None) -> bool:
-    return field is not None and field.rank[0] < len(_LIKELY_NAMES)
+def _is_likely(field: _Field) -> bool:
+    return field.rank[0] < len(_LIKELY_NAMES) or field.type in _BODIES
 
 
 def _candidates(fields: list[_Field], target: str | None, file: str) -> list[_Field | None]:

@@ -65,7 +65,8 @@ namespace StandIn
             type.IsArray ? type.GetElementType() :
             type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>) ? type.GetGenericArguments()[0] : null;
 
-        static bool IsSceneObject(Type type) => type == typeof(GameObject) || typeof(Component).IsAssignableFrom(type);
+        static bool IsSceneObject(Type type) =>
+            type == typeof(GameObject) || type == typeof(Func<Vector3>) || typeof(Component).IsAssignableFrom(type);
 
         // Unity leaves none of these null.
         static object Empty(Type type)
@@ -79,9 +80,10 @@ namespace StandIn
             return canConstruct ? Activator.CreateInstance(type, true) : System.Runtime.Serialization.FormatterServices.GetUninitializedObject(type);
         }
 
-        // An object as a field of this type holds it. A list holds just that one.
+        // An object as a field of this type holds it. A list holds just that one, and a function gives its position.
         static object Held(Type type, GameObject owner)
         {
+            if (type == typeof(Func<Vector3>)) return new Func<Vector3>(() => owner.transform.position);
             Type element = ElementOf(type);
             if (element == null) return type == typeof(GameObject) ? (object)owner : owner.GetOrAdd(type);
             Array one = Array.CreateInstance(element, 1);

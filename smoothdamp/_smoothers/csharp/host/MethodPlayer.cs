@@ -88,6 +88,8 @@ namespace StandIn
 
         sealed class MethodRun : Run
         {
+            static readonly MethodInfo Copy = typeof(object).GetMethod("MemberwiseClone", BindingFlags.NonPublic | BindingFlags.Instance);
+
             readonly MethodPlayer player;
             readonly Layout layout;
             readonly Slot[] slots;
@@ -109,8 +111,8 @@ namespace StandIn
                 Scene.Clock.maximumDeltaTime = Mathf.Infinity; // a method is given each dt as it is
                 for (int i = 0; i < slots.Length; i++)
                 {
-                    // A method may write into a boxed struct, so each run has its own box.
-                    object own = System.Runtime.CompilerServices.RuntimeHelpers.GetObjectValue(player.values[i]);
+                    // A method may write into a boxed value, so each run has its own box.
+                    object own = player.values[i] is ValueType ? Copy.Invoke(player.values[i], null) : player.values[i];
                     Slot.FieldFor(player.types[i]).SetValue(slots[i], own);
                 }
             }
