@@ -1,150 +1,187 @@
-"""Each cause implies another time axis. The true one makes the motion smooth again."""
+"""Which clocks explain a motion down to its noise, the long frames included."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from . import _fixed_step
-from ._motion import Flags, Floats, Motion
-from ._roughness import NARROW, WIDE, Scale, roughness
-from ._survey import TOLERANCE, survey
+from . import _clocks, _fixed_step
+from ._clocks import Clock
+from ._misfit import SIZES, windows
+from ._motion import CLOCK_NOISE, Floats, Motion
 
-# Evidence is a sum of `Scale.gains`. A cause pays for each number that was fitted to the log.
-_PENALTIES = {"constant_dt": 0, "late_dt": 0, "clamped_dt": 4, "fixed_step": 8}
-_LEAST_EVIDENCE, _AMPLE_EVIDENCE = 3, 18
-_CLOSE = 8
-# Mean gains: what a cause must bring, and what is beyond chance even in a single frame.
-_LEAST_GAIN, _SURE_GAIN = 0.55, 2.5
+# Logs of ratios of misfits: one that is more than chance, and one that leaves nothing worth explaining.
+_BETTER, _EXPLAINED = np.log(1.5), np.log(10)
+# A misfit within this many times the noise is noise.
+_NOISE = 2.5
 
 
 class Fit(NamedTuple):
-    cause: str
-    level: float  # the constant dt, the clamp or the fixed step
+    clock: Clock
     advance: Floats  # by how much time the motion moved on in each frame
-    rough: Floats
-    evidence: float
+    misfits: list[Floats]  # for each size of window, of shape (degrees, windows)
+    noise: list[Floats]  # for each size, the misfit that the clock's noise leaves in each window
 
 
-def advance_under(cause: str, level: float, motion: Motion) -> Floats:
-    if cause == "constant_dt":
-        return np.full_like(motion.dt, level)
-    if cause == "clamped_dt":
-        return np.minimum(motion.dt, level)
-    if cause == "late_dt":
-        return np.append(motion.dt[0], motion.dt[:-1])
-    return level * _fixed_step.count_steps(motion, level)
-
-
-def out_of_step(motion: Motion, advance: Floats) -> Flags:
-    return np.asarray(np.abs(advance - motion.dt) > TOLERANCE * motion.dt + motion.time_step[1:])
-
-
-def explanations(motion: Motion, suspect: Flags) -> list[Fit]:
-    """The cause that fits best, then any that the log cannot tell from it."""
-    fits = _explanations(Scale(motion, WIDE), suspect)
-    if not fits and suspect.any():
-        return _explanations(Scale(motion, NARROW), suspect)
-    return fits
-
-
-def _explanations(scale: Scale, suspect: Flags) -> list[Fit]:
-    motion = scale.motion
-    if not scale.visible(scale.logged).any():
+def explanations(motion: Motion) -> list[Fit]:
+    """The cause that fits best, then any others that the log cannot tell from it."""
+    judge = _Judge(motion)
+    if not judge.has_anything_to_explain():
         return []
-    constant = _fit(scale, "constant_dt", motion.usual_dt)
-    fits = [constant, _fit(scale, "late_dt", 0), _best_clamp(scale)]
-    left = min(np.count_nonzero(scale.visible(fit.rough)) for fit in fits)
-    if left > 0.05 * np.count_nonzero(scale.visible(scale.logged)):
-        fits += sorted(_fixed_steps(scale), key=lambda fit: -fit.evidence)[:1]
-    fits = [fit for fit in fits if _is_significant(scale, fit, suspect)]
-    fits.sort(key=lambda fit: -fit.evidence)
-    close = [fit for fit in fits if fit.evidence > fits[0].evidence - _CLOSE]
-    if fits and fits[0].cause == "clamped_dt" and _may_be_constant(motion, fits[0].level):
-        close = [*(fit for fit in close if fit is not constant), constant]
-    # A clamp below every frame is just a constant dt.
-    if any(fit.cause == "constant_dt" for fit in close):
-        lowest = min(0.95 * motion.usual_dt, 1.05 * motion.dt.min())
-        return [fit for fit in close if fit.cause != "clamped_dt" or fit.level > lowest]
-    return close
+    fits = [fit for fit in judge.fits() if judge.explains(fit, judge.logged)]
+    if not fits:
+        return []
+    best = fits[0]
+    for fit in fits[1:]:
+        if judge.prefers(fit, best):
+            best = fit
+    close = {best.clock.cause: best}
+    for fit in fits:
+        # A limit below the usual frame is only another way to say that dt is constant.
+        if fit.clock.limit > 0.95 * motion.usual_dt and abs(judge.lead(best, fit)) < _BETTER:
+            close.setdefault(fit.clock.cause, fit)
+    return list(close.values())
 
 
-def _may_be_constant(motion: Motion, clamp: float) -> bool:
-    """A frame or two cannot tell a clamp just above steady frames from a constant dt."""
-    steady = motion.usual_dt - motion.dt.min() < TOLERANCE * motion.usual_dt
-    few = np.count_nonzero(motion.dt > clamp) <= 2
-    return bool(steady and few and clamp < 1.25 * motion.usual_dt)
+class _Judge:
+    def __init__(self, motion: Motion) -> None:
+        self.motion = motion
+        self.windows = windows(motion)
+        self.logged = self._fit(Clock("smooth"), motion.dt, self._misfits(motion.dt, motion.moves))
 
+    def has_anything_to_explain(self) -> bool:
+        sizes = zip(self.windows, self.logged.misfits, strict=True)
+        return any((misfit[0] > _NOISE * size.floor).any() for size, misfit in sizes)
 
-def _scored_fit(scale: Scale, cause: str, level: float, advance: Floats, rough: Floats) -> Fit:
-    return Fit(
-        cause, float(level), advance, rough, float(scale.gains(rough).sum()) - _PENALTIES[cause]
-    )
+    def fits(self) -> Iterator[Fit]:
+        motion = self.motion
+        for clock in () if _has_steady_frames(motion) else _clocks.candidates(motion):
+            advance = clock.advance(motion)
+            # Either the whole motion ran on that clock, or its velocity kept true time.
+            whole = self._misfits(advance, motion.moves)
+            scaled = self._misfits(motion.dt, motion.moves * (motion.dt / advance))
+            for size, misfit in zip(self.windows, scaled, strict=True):
+                misfit *= np.maximum(size.total(advance) / size.total(motion.dt), 1)
+            ways = (self._fit(clock, advance, misfits) for misfits in (whole, scaled))
+            yield max(ways, key=lambda fit: self.lead(fit, self.logged))
+        if steps := list(_fixed_step.candidates(motion)):
+            period, counts = min(steps, key=lambda found: self._roughness(found[1]))
+            # As many steps in every ordinary frame are what a healthy game shows under vsync.
+            ordinary = motion.dt < 1.5 * motion.usual_dt
+            even = np.where(ordinary, max(np.median(counts[ordinary]), 1), counts)
+            if (counts[ordinary] == 0).mean() > 0.5 or self._roughness(counts) < self._roughness(
+                even
+            ):
+                yield self._stepped(_fixed_step.likeliest_period(motion, period, counts), counts)
 
+    def prefers(self, fit: Fit, best: Fit) -> bool:
+        """Whether to give up a cause that explains the log for a later one that does too."""
+        lead = self.lead(fit, best)
+        if fit.clock.is_average and (best.clock.is_average or best.clock.cause == "constant_dt"):
+            has_as_many_numbers = best.clock.is_average and fit.clock.limit == np.inf
+            return bool(lead > (0 if has_as_many_numbers else _BETTER))
+        if fit.clock.cause == "constant_dt" and best.clock.limit < 1.1 * fit.clock.step:
+            return bool(lead > -_BETTER)  # a limit at the usual frame says no more than that
+        gain, share = list(self._gains(fit, best))[-1]
+        holds_in_wide_windows = (gain * share).sum() > 0 or lead > _EXPLAINED
+        return bool(holds_in_wide_windows and self.explains(fit, best))
 
-def _fit(scale: Scale, cause: str, level: float) -> Fit:
-    motion = scale.motion
-    advance = advance_under(cause, level, motion)
-    # Either the whole motion ran on the wrong clock, or its velocity kept true time.
-    ways = (
-        roughness(advance, motion.moves, scale.window),
-        roughness(motion.dt, motion.moves * (motion.dt / advance), scale.window),
-    )
-    return _best(_scored_fit(scale, cause, level, advance, rough) for rough in ways)
+    def lead(self, fit: Fit, other: Fit) -> float:
+        """The log of how many times nearer `fit` is, on the scale that best tells them apart."""
+        gains = np.concatenate(
+            [(gain * share).sum(axis=1) for gain, share in self._gains(fit, other)]
+        )
+        return float(gains[np.abs(gains).argmax()])
 
-
-def _best(fits: Iterable[Fit]) -> Fit:
-    return max(fits, key=lambda fit: fit.evidence)
-
-
-def _best_clamp(scale: Scale) -> Fit:
-    def at(level: float) -> Fit:
-        return _fit(scale, "clamped_dt", level)
-
-    # A clamp among the few long frames is too narrow a target for a grid, so the search also starts
-    # from the time that each of them seems to have taken.
-    dt = scale.motion.dt
-    longest = np.argsort(dt)[-8:]
-    seeming = (dt + survey(scale.motion).time_error)[longest]
-    levels = np.append(np.geomspace(dt.min(), dt.max(), 20), seeming)
-    # To clamp nothing would beat every near miss.
-    top = (1 - TOLERANCE) * dt.max()
-    best = _best(map(at, levels[(levels > 0.9 * dt.min()) & (levels < top)].tolist() or [top]))
-    for ratio in 1.002**2.0 ** np.arange(6, -1, -1):
-        best = _best([best, at(best.level / ratio), at(min(best.level * ratio, top))])
-    return best
-
-
-def _fixed_steps(scale: Scale) -> Iterator[Fit]:
-    for period, counts in _fixed_step.candidates(scale.motion):
-        rough = _fixed_step.stepped_roughness(scale.motion, period, counts, scale.window)
-        if rough is not None:
-            # To pass over a rest as frames without a step would smooth away every stop.
-            resting = scale.windows(_fixed_step.at_rest(scale.motion, period)).any(axis=1)
-            rough = np.where(resting, scale.logged, rough)
-            period = _fixed_step.mean_period(scale.motion, period, counts, least=200)
-            yield _scored_fit(scale, "fixed_step", period, period * counts, rough)
-
-
-def _is_significant(scale: Scale, fit: Fit, suspect: Flags) -> bool:
-    """Whether the motion is much smoother wherever the cause makes a difference."""
-    slipped = out_of_step(scale.motion, fit.advance)
-    affected = scale.windows(slipped).any(axis=1) & scale.visible(
-        np.maximum(scale.logged, fit.rough)
-    )
-    if not affected.any():
+    def explains(self, fit: Fit, other: Fit) -> bool:
+        """Whether, where its clock parts from the other, it leaves only noise."""
+        if fit.clock.cause == "fixed_step" and _mostly_waits(fit.advance):
+            return True
+        if self.lead(fit, other) < _BETTER:
+            return False
+        for at, (gain, share) in enumerate(self._gains(fit, other)):
+            noisy = _may_be_noisy(fit, other, is_wide=at == len(self.windows) - 1)
+            noise = fit.noise[at] if noisy else self.windows[at].floor
+            explained = (fit.misfits[at] < _NOISE * noise) | (gain > _EXPLAINED)
+            better = (gain * share).sum(axis=1) > _BETTER
+            if (better & ((explained * share).sum(axis=1) > 0.5)).any():
+                return True
         return False
-    gains = scale.gains(fit.rough)[affected]
-    improved = np.count_nonzero(gains > _LEAST_GAIN)
-    seen_to_slip = (suspect & slipped).any()
-    if fit.cause == "clamped_dt" and seen_to_slip and fit.evidence < _AMPLE_EVIDENCE:
-        # A frame that plainly fell short gave the level, so the search for it is not paid for.
-        return bool(gains.sum() > _LEAST_EVIDENCE and np.median(gains) > _LEAST_GAIN)
-    if fit.evidence < _LEAST_EVIDENCE:
+
+    def _gains(self, fit: Fit, other: Fit) -> Iterator[tuple[Floats, Floats]]:
+        """For each size: each window's gain as a log, and its share of the say.
+
+        A window has a say as far as the clocks differ in it, so long frames outweigh the rest. In
+        logs, a bounce or a teleport costs both clocks about the same, however large it is.
+        """
+        apart = (fit.advance - other.advance) ** 2
+        if fit.clock.cause == "fixed_step":  # its counts could be bent to fit any long frame
+            apart = np.minimum(apart, fit.clock.step**2)
+        for at, size in enumerate(self.windows):
+            ours, theirs = fit.misfits[at], other.misfits[at]
+            noise = np.minimum(fit.noise[at], other.noise[at]) / _NOISE
+            gain = np.log(np.hypot(theirs, noise) / np.hypot(ours, noise))
+            say = size.weights(apart) * (size.total(self.motion.distance) > _NOISE * size.floor)
+            yield gain, say / (say.sum() + 1e-100)
+
+    def _misfits(self, advance: Floats, moves: Floats) -> list[Floats]:
+        return [size.misfit(advance, moves) for size in self.windows]
+
+    def _fit(self, clock: Clock, advance: Floats, misfits: list[Floats]) -> Fit:
+        """The clock's noise is what the closest curve leaves in a typical window, as a time."""
+        distance = self.motion.distance
+        speeds = [size.total(distance) / (size.total(advance) + 1e-100) for size in self.windows]
+        moving = speeds[1] > 0
+        wobble = np.median(misfits[1][-2, moving] / speeds[1][moving]) if moving.any() else 0
+        noise = [
+            np.maximum(size.floor, _NOISE * wobble * speed * (wobble * speed > _NOISE * size.floor))
+            for size, speed in zip(self.windows, speeds, strict=True)
+        ]
+        return Fit(clock, advance, misfits, noise)
+
+    def _roughness(self, counts: Floats) -> float:
+        """A quick measure by which to choose among counts of steps."""
+        steps = self.motion[np.flatnonzero(np.append(True, counts > 0))]
+        narrow = windows(steps, sizes=SIZES[:1])[0]
+        return float(np.log(narrow.misfit(counts[counts > 0], steps.moves)[-2:]).mean())
+
+    def _stepped(self, period: float, counts: Floats) -> Fit:
+        """Frames without a step are taken out, since any curve would pass through their samples."""
+        shown = np.flatnonzero(np.append(True, counts > 0))
+        steps = self.motion[shown]
+        misfits = []
+        for size, own in zip(self.windows, windows(steps), strict=True):
+            misfit = own.misfit(counts[counts > 0], steps.moves)
+            middles = shown[own.samples[len(own.samples) // 2]]
+            nearest = np.searchsorted(middles, size.samples[len(size.samples) // 2])
+            degrees = np.minimum(np.arange(size.degree), own.degree - 1)
+            misfits.append(
+                np.maximum(misfit[degrees][:, nearest.clip(max=len(middles) - 1)], size.floor)
+            )
+        return self._fit(Clock("fixed_step", step=period), period * counts, misfits)
+
+
+def _mostly_waits(advance: Floats) -> bool:
+    """A value that stands still until each tick has a fixed step, however roughly it then moves."""
+    return bool(np.median(np.diff(np.flatnonzero(advance))) >= 3)
+
+
+def _may_be_noisy(fit: Fit, other: Fit, is_wide: bool) -> bool:
+    """Whether a clock may leave more than rounding.
+
+    Under a noisy clock, any steadier one looks better at close range. So it must fit exactly,
+    unless it differs by more than noise can, and a wide window bears it out.
+    """
+    if fit.clock.cause == "late_dt":
+        return True
+    if fit.clock.cause == "fixed_step":
         return False
-    if fit.cause == "fixed_step" and improved < 0.2 * np.count_nonzero(scale.motion.distance):
-        # A step more or less here and there softens any start or stop. A true one leaves no trace.
-        return bool(np.median(gains) > _SURE_GAIN)
-    # Bending the time of a frame or two can flatter any sharp curve, so that takes more proof.
-    corroborated = seen_to_slip or improved > 6 * WIDE or fit.evidence > _AMPLE_EVIDENCE
-    return bool(gains.mean() > (_LEAST_GAIN if corroborated else _SURE_GAIN))
+    slip = np.abs(fit.advance - other.advance)
+    return is_wide and bool((slip**3).sum() > CLOCK_NOISE * (slip**2).sum())
+
+
+def _has_steady_frames(motion: Motion) -> bool:
+    """Whether the frames are all alike, so that at most the readings of the clock are uneven."""
+    slip = motion.dt - motion.dt.mean()
+    never_adds_up = np.cumsum(slip).std() <= slip.std() + motion.time_step.max()
+    return bool(never_adds_up and np.abs(slip).max() < 0.75 * motion.usual_dt)

@@ -6,40 +6,108 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ._motion import Flags, Floats, Motion, along, length
-from ._roughness import WIDE, roughness
+from ._motion import CLOCK_NOISE, Flags, Floats, Motion, along, length
+from ._survey import TOLERANCE, across
 
-_LONGEST = 0.26  # seconds; anything slower is a series of teleports
+LONGEST = 0.26  # seconds; anything slower is a series of teleports
+_SHORTEST = 0.0015  # anything faster is a timer of whole milliseconds
 _MOST_PER_FRAME = 12
-_PEAKS = 24
+_LEAST_STEPS = 4
+_PEAKS = 16
+_EXCEPTIONS = 0.15  # the share of frames that may break a rule, for rests and bounces
 _CELLS_PER_FRAME = 32
 _SLACK = 0.15  # steps; the logged clock is not quite the one that drives them
 
 
 def candidates(motion: Motion) -> Iterator[tuple[float, Floats]]:
-    """Periods worth trying, each with its count of steps for every frame."""
-    advance, trusted = _implied_advance(motion)
-    for period, tick in _beats(motion, advance, trusted):
+    """Periods that an accumulator could have had, each with its count of steps for every frame."""
+    seen = set()
+    for guess, counts in _guesses(motion):
+        if counts.tobytes() not in seen:
+            seen.add(counts.tobytes())
+            period = _mean_period(motion, guess, counts)
+            if _keeps_the_beat(motion, period, counts):
+                yield period, counts
+
+
+def _guesses(motion: Motion) -> Iterator[tuple[float, Floats]]:
+    beats = list(_beats(motion, *_implied_advance(motion)))
+    moved = motion.distance > 0
+    if 0 < moved.mean() < 0.5:  # then the moments at which it moves carry the beat, on any path
+        beats += _beats(motion, moved * motion.usual_dt / moved.mean(), np.ones_like(moved))
+    for period, tick in beats:
         counts = np.diff(np.floor((motion.time - tick) / period))
         yield period, counts
-        yield period, _corrected_counts(motion, period, counts)
+        yield period, _corrected_counts(motion, period, counts, _SLACK)
 
-    # These need no beat, so they survive a clock that slips or that nearly matches the frames.
+    # These need no beat, so they survive a clock that is noisy or that nearly matches the frames.
     waits = np.diff(motion.time[1:][motion.distance > 0])
-    if waits.size > WIDE:
+    if waits.size >= _LEAST_STEPS - 1:
         usual_wait = float(waits[waits < 2.2 * np.median(waits)].mean())
-        for period in (usual_wait, motion.usual_dt):
-            for _ in range(3):
-                counts = _corrected_counts(motion, period, np.rint(motion.dt / period))
-                period = mean_period(motion, period, counts, least=1)
-            yield period, counts
+        for period in (usual_wait, motion.usual_dt, motion.usual_dt / 2):
+            for slack in (_SLACK, np.inf):
+                for _ in range(2):
+                    counts = _corrected_counts(motion, period, np.rint(motion.dt / period), slack)
+                    period = _mean_period(motion, period, counts)
+                yield period, counts
 
 
-def mean_period(motion: Motion, period: float, counts: Floats, least: int) -> float:
-    """The time for each counted step, or `period` if there are not `least` of them."""
-    busy = _under_way(motion, period)
-    steps = counts[busy].sum()
-    return float(motion.dt[busy].sum() / steps) if steps >= least else period
+def _counted(motion: Motion, period: float, counts: Floats) -> Flags:
+    """The frames whose steps show: not at rest, nor so long that the engine dropped some."""
+    dropped = motion.dt - counts * period > np.maximum(period + CLOCK_NOISE, motion.dt / 4)
+    return _under_way(motion, period) & ~dropped
+
+
+def _mean_period(motion: Motion, period: float, counts: Floats) -> float:
+    """The slope of time against steps, within each run of frames whose steps show."""
+    counted = _counted(motion, period, counts)
+    run = np.cumsum(~counted)
+    steps, time = np.cumsum(counts), motion.time[1:] - motion.time[0]
+    sizes = np.maximum(np.bincount(run), 1)
+    steps = steps - (np.bincount(run, steps) / sizes)[run]
+    together = np.sum(steps * time)
+    if np.sum(steps**2) < 1 or together <= 0:
+        return period
+    # The ticks are exact and the frames fall between them, so time is the variable that is known.
+    time = time - (np.bincount(run, time) / sizes)[run]
+    return float(np.sum(time**2) / together)
+
+
+def likeliest_period(motion: Motion, period: float, counts: Floats) -> float:
+    """A short log allows a range of periods. Each weighs as the room that it leaves the ticks."""
+    periods = period * np.linspace(1 - _SLACK, 1 + _SLACK, 151)
+    lags = motion.time - periods[:, None] * np.append(0, np.cumsum(counts))
+    room = np.maximum(periods - np.ptp(lags, axis=1), 0)
+    return float(np.average(periods, weights=room)) if np.count_nonzero(room) > 1 else period
+
+
+def _keeps_the_beat(motion: Motion, period: float, counts: Floats) -> bool:
+    """Whether an accumulator would give these counts."""
+    stepped = counts > 0
+    if (
+        not _SHORTEST < period < LONGEST
+        or np.count_nonzero(motion.distance[stepped]) < _LEAST_STEPS
+    ):
+        return False
+    # Steps of one last digit are what rounding makes of any slow motion.
+    if np.median((motion.distance - 1.5 * motion.value_step[1:])[motion.distance > 0]) < 0:
+        return False
+    if motion.distance[~stepped].sum() > TOLERANCE * motion.distance.sum():
+        return False
+    counted = _counted(motion, period, counts)
+    shown = motion.distance[counted & stepped] > 0
+    if shown.size == 0 or shown.mean() < 0.5:
+        return False
+    # It is never more than a step behind its clock.
+    lag = np.cumsum(np.where(counted, counts - motion.dt / period, 0))
+    span = len(lag) // 4
+    noise = min(CLOCK_NOISE / period, 1) / 2
+    if np.mean(np.abs(lag[span:] - lag[:-span]) > 1 + _SLACK + noise) > _EXCEPTIONS:
+        return False
+    # Nor does it wait longer than a step for the next, but for the odd rest.
+    waits = _waits(motion, np.flatnonzero(stepped))
+    waits = waits[(waits > 0) & (waits < LONGEST)]
+    return bool(waits.size < 3 or np.mean(waits > (1 + noise) * period) < 2 * _EXCEPTIONS)
 
 
 def count_steps(motion: Motion, period: float) -> Floats:
@@ -48,27 +116,8 @@ def count_steps(motion: Motion, period: float) -> Floats:
     for block, own in motion.blocks(reach=64):
         advance, trusted = _implied_advance(block)
         guess = np.rint(np.where(trusted, advance, block.dt) / period)
-        parts.append(_corrected_counts(block, period, guess)[own])
+        parts.append(_corrected_counts(block, period, guess, _SLACK)[own])
     return np.concatenate(parts)
-
-
-def stepped_roughness(motion: Motion, period: float, counts: Floats, window: int) -> Floats | None:
-    """As `roughness`, on the axis of the steps; None if no fixed step would give these counts."""
-    stepped = counts > 0
-    if period > _LONGEST or np.count_nonzero(motion.distance[stepped]) <= window:
-        return None
-    # An accumulator is never more than a step behind its clock.
-    lag = np.cumsum(np.where(_under_way(motion, period), counts - motion.dt / period, 0))
-    span = min(max(16, int(8 * period / motion.usual_dt)), len(lag) // 2)
-    if np.mean(np.abs(lag[span:] - lag[:-span]) > 1 + 2 * _SLACK) > 0.15:
-        return None
-    # Nor does it wait longer than a step for the next, but for the odd rest.
-    if np.mean(_waits(motion, np.flatnonzero(stepped)) > (1 + _SLACK) * period) > 0.15:
-        return None
-    rough = motion.distance.copy()  # a frame without a step should not move at all
-    inner = roughness(counts[stepped], motion.moves[:, stepped], window)
-    rough[stepped] = np.pad(inner, window // 2, mode="edge")
-    return rough[window // 2 : -(window // 2)]
 
 
 def at_rest(motion: Motion, period: float) -> Flags:
@@ -98,14 +147,9 @@ def _under_way(motion: Motion, period: float) -> Flags:
 
 def _implied_advance(motion: Motion) -> tuple[Floats, Flags]:
     """Each move's time at the mean velocity around it, and whether the motion held its course."""
-
-    def across(samples: Floats) -> Floats:
-        padded = np.pad(samples, [(0, 0)] * (samples.ndim - 1) + [(3, 3)], mode="edge")
-        return np.asarray(padded[..., 7:] - padded[..., :-7])
-
-    net = across(motion.values)
-    advance = along(motion.moves, net / across(motion.time))
-    path = across(np.append(0, np.cumsum(motion.distance)))
+    net = across(motion.values, 3)
+    advance = along(motion.moves, net / across(motion.time, 3))
+    path = across(np.append(0, np.cumsum(motion.distance)), 3)
     return advance, length(net) > 0.9 * path + 4 * motion.value_step[1:]
 
 
@@ -114,19 +158,21 @@ def _beats(motion: Motion, advance: Floats, trusted: Flags) -> Iterator[tuple[fl
 
     Steady frames give each beat many aliases, of which only one counts the steps rightly.
     """
+    from scipy import fft
+
     usual = motion.usual_dt
     slips = np.where(trusted, np.clip(advance - motion.dt, -3 * usual, 3 * usual), 0)
     lag = np.cumsum(slips)
     lag = (lag - sliding_window_view(np.pad(lag, 4, mode="edge"), 9).mean(axis=1)) * trusted
     time = motion.time[1:] - motion.time[0]
 
-    size = 1 << (4 * _CELLS_PER_FRAME * len(lag)).bit_length()
+    size = fft.next_fast_len(4 * _CELLS_PER_FRAME * len(lag), real=True)
     cell = usual / _CELLS_PER_FRAME
     cells = (np.rint(time / cell) % size).astype(np.intp)
-    spectrum = np.fft.rfft(np.bincount(cells, lag, size))
+    spectrum = fft.rfft(np.bincount(cells, lag, size))
     power = np.abs(spectrum[: size * _MOST_PER_FRAME // _CELLS_PER_FRAME])
     peaks = 1 + np.flatnonzero((power[1:-1] > power[:-2]) & (power[1:-1] > power[2:]))
-    peaks = peaks[peaks * _LONGEST > size * cell]
+    peaks = peaks[peaks * LONGEST > size * cell]
     for peak in peaks[np.argsort(-power[peaks])[:_PEAKS]]:
         if power[peak] < 0.4 * power[peaks].max():
             return
@@ -136,10 +182,10 @@ def _beats(motion: Motion, advance: Floats, trusted: Flags) -> Iterator[tuple[fl
         yield period, float(motion.time[0] - turn * period / (2 * np.pi))
 
 
-def _corrected_counts(motion: Motion, period: float, counts: Floats) -> Floats:
+def _corrected_counts(motion: Motion, period: float, counts: Floats, slack: float) -> Floats:
     """The counts that the moves themselves suggest, within what each frame has room for."""
     room = motion.dt / period
-    fewest, most = np.maximum(np.floor(room - _SLACK), 0), np.ceil(room + _SLACK)
+    fewest, most = np.maximum(np.floor(room - slack), 0), np.ceil(room + slack)
     moved = np.flatnonzero(motion.distance)
     mended = fewest.copy()
     if moved.size:

@@ -14,6 +14,9 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 LEAST_SAMPLES = 8
+# The seconds by which a healthy engine's clock can differ from the logged one. Godot's jitter fix
+# alone spans a physics step.
+CLOCK_NOISE = 0.02
 _MOST_COMPONENTS = 16
 _BLOCK = 16384  # frames; their arrays fit in the cache
 _RANGE = checks.Bounds(

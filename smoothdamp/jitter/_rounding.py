@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _SAMPLE = 256
+_MOST_MOVES = 4096
 _MOST_DIGITS = 10
 # The powers of two catch a float32 from which an origin has been subtracted.
 _GRIDS = np.sort(np.append(10.0 ** -np.arange(_MOST_DIGITS), 2.0 ** -np.arange(7, 20)))[::-1]
 # Fewer moves than this could share a divisor by chance.
 _LEAST_MOVES = 10
-_LEAST_RUN = 5
+_PHYSICS_RATES = np.array([20, 25, 30, 50, 60])
 
 
 def resolution(numbers: Floats, time: Floats | None = None) -> Floats:
@@ -58,24 +59,69 @@ def _grid(sample: Floats) -> float:
 
 def _is_round_by_nature(moves: Floats, grid: float) -> bool:
     """Rounding dithers, as in 5, 4, 5, 5, 4 last digits. 5, 15, 5 and 1, 1, 1, 0, 0, 0 do not."""
-    counts = np.rint(moves[: 64 * _SAMPLE] / grid).astype(np.int64)
+    counts = np.rint(moves[:_MOST_MOVES] / grid).astype(np.int64)
     runs = np.diff(np.r_[-1, np.flatnonzero(np.diff(counts)), len(counts) - 1])
     if np.count_nonzero(counts) < _LEAST_MOVES:
         return len(runs) == 1 and abs(counts[0]) >= 10
-    return bool(np.gcd.reduce(counts) > 1 or runs.min() >= _LEAST_RUN)
+    return bool(np.gcd.reduce(counts) > 1 or np.mean(runs == 1) < 0.25)
 
 
 def _counts_ticks(numbers: Floats, grid: float, time: Floats) -> bool:
-    """Whether the last digit goes up at every tick of a clock that started at time 0.
+    """Whether a line that climbs a grid is more likely a fixed step than a rounded motion.
 
-    That is a fixed step. A rounded line from the origin would go up halfway between the ticks.
+    The two differ only in this: ticks count from time 0, or come at a rate that engines use, while
+    a rounded line from the origin goes up halfway between such ticks.
     """
-    counts, time = np.abs(np.rint(numbers[: 4 * _SAMPLE] / grid)), time[: 4 * _SAMPLE]
-    if not 0 <= time[0] < 0.1 * time[-1] or counts[-1] < 4 * _LEAST_MOVES:
+    counts, time = np.rint(numbers[:_MOST_MOVES] / grid), time[:_MOST_MOVES]
+    climbed = np.append(0, np.cumsum(np.abs(np.diff(counts))))
+    if climbed[-1] < 4 * _LEAST_MOVES:
         return False
-    rate = (counts / (time + 1e-6)).max()
-    phase = time * rate - counts
-    return bool(4 < rate < 251 and 0.95 < phase.max() < 1.001)
+    if 0 <= time[0] < 0.1 * time[-1]:
+        rate = (np.abs(counts) / (time + 1e-6)).max()
+        if 4 < rate < 251 and 0.95 < (time * rate - np.abs(counts)).max() < 1.001:
+            return True
+    rate = np.polyfit(time - time[0], climbed, 1)[0]
+    usual = _PHYSICS_RATES[np.abs(_PHYSICS_RATES - rate).argmin()]
+    rounded_line = np.abs(usual * time - np.abs(counts)).max() < 0.501
+    return bool(grid > 0.05 and abs(rate / usual - 1) < 0.003 and not rounded_line)
+
+
+def lattice(numbers: Floats) -> float:
+    """The step of a grid of any size that the numbers lie on, or 0. Printing may have blurred it."""
+    start = int((numbers != numbers[0]).argmax())
+    numbers = numbers[max(start - 1, 0) :][:_MOST_MOVES]
+    if len(np.unique(numbers.astype(np.float32))) < _LEAST_MOVES:
+        return 0.0
+    moves = np.abs(np.diff(numbers))
+    moves = moves[moves > 0]
+    # Gaps between the sizes of moves are either that blur, or whole steps.
+    gaps = np.diff(np.sort(np.append(0, moves)))
+    step = float(gaps[gaps > 0.02 * moves.min()].min())
+    for most in (4 * step + moves.min(), np.inf):
+        known = moves[moves <= most]
+        step = known.sum() / np.maximum(np.rint(known / step), 1).sum()
+    off = np.abs(moves - step * np.rint(moves / step)).max()
+    return step if off < 0.1 * step and off < 1e-3 * step + 2 * resolution(numbers).max() else 0.0
+
+
+def snapping(numbers: Floats, time: Floats) -> float:
+    """The grid that the game rounds to, or 0. Decimals are taken to be the log's own rounding."""
+    grid = lattice(numbers)
+    if (
+        not grid
+        or _is_round_by_nature(np.diff(numbers), grid)
+        or _counts_ticks(numbers, grid, time)
+    ):
+        return 0.0
+    is_pixel = grid < 1.01 and abs(np.log2(grid) - np.rint(np.log2(grid))) < 1e-3
+    if grid < 1.01 * float(np.median(resolution(numbers[:_MOST_MOVES]))):
+        return grid if abs(grid - 1) < 0.01 else 0.0
+    # At a constant speed, steps of time make a grid too, though seldom one of halves of a pixel.
+    speeds = np.abs(np.diff(numbers[:_MOST_MOVES:16]) / np.diff(time[:_MOST_MOVES:16]))
+    speed_varies = speeds.any() and np.quantile(speeds[speeds > 0], 0.4) < 0.7 * np.quantile(
+        speeds, 0.9
+    )
+    return grid if is_pixel or speed_varies else 0.0
 
 
 def _decade(size: Floats) -> Floats:

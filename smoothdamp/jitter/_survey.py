@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._motion import Flags, Floats, Motion, along, length
+from ._motion import Flags, Floats, Motion, along, dot, length
 
 # Fractions of a frame: an error that matters, and a frame time that is far enough from the usual.
 TOLERANCE = 0.03
@@ -12,6 +12,10 @@ UNSTEADY = 0.1
 # No slip of timing moves a value this many times further than the frames around it do.
 _TELEPORT = 2.5
 _REACH = 3
+# A break or two may be the game's doing, such as a hit or a snap. More make a pattern.
+LEAST_INCIDENTS = 3
+# The frames on each side that give a velocity in spite of noise.
+_WIDE_REACH = 6
 
 
 class Survey(NamedTuple):
@@ -75,3 +79,47 @@ def incidents(flags: Flags) -> int:
     frames = np.flatnonzero(flags)
     apart = int(np.count_nonzero(np.diff(frames) > _REACH)) + bool(frames.size)
     return max(apart, frames.size // _REACH)
+
+
+def misses(motion: Motion, seen: Survey | None = None) -> tuple[Floats, Floats, Flags]:
+    """Each frame's error as a time and as a distance, and whether the course was steady there.
+
+    A velocity from many frames is misled by a curve, and one from two by noise. The smaller of
+    the errors that they give is the truer.
+    """
+    parts = [
+        [column[own] for column in _misses(block)] for block, own in motion.blocks(_WIDE_REACH)
+    ]
+    slip, miss, steady = (np.concatenate(column) for column in zip(*parts, strict=True))
+    return slip, miss, steady & ~seen.teleport if seen else steady
+
+
+def _misses(motion: Motion) -> tuple[Floats, Floats, Flags]:
+    near, _ = _velocity_around(motion, 1)
+    wide, change = _velocity_around(motion, _WIDE_REACH)
+    off_near, off_wide = (motion.moves - velocity * motion.dt for velocity in (near, wide))
+    off = np.where(length(off_wide) <= length(off_near), off_wide, off_near)
+    miss, speed = np.copysign(length(off), dot(off, wide)), length(wide)
+    # At a turning point, no slip of time amounts to the error.
+    most = motion.dt + _TELEPORT * np.maximum(motion.dt, motion.usual_dt)
+    slip = np.clip(miss / np.maximum(speed, 1e-200), -most, most)
+    return slip, miss, (change < 0.6 * speed) & (np.abs(slip) < most)
+
+
+def _velocity_around(motion: Motion, reach: int) -> tuple[Floats, Floats]:
+    """Each frame's velocity by the frames on its two sides, and how far the two differ."""
+    time = np.pad(motion.time, reach, mode="edge")
+    values = np.pad(motion.values, ((0, 0), (reach, reach)), mode="edge")
+    spans = time[reach:] - time[:-reach]
+    rates = (values[:, reach:] - values[:, :-reach]) / np.maximum(spans, 1e-200)
+    before, change = rates[:, : -reach - 1], rates[:, reach + 1 :] - rates[:, : -reach - 1]
+    left, right = spans[: -reach - 1], spans[reach + 1 :]
+    share = (left + motion.dt) / (left + right + 2 * motion.dt)
+    share[0], share[-1] = 1, 0  # the ends have only one side
+    return before + share * change, length(change)
+
+
+def across(samples: Floats, reach: int) -> Floats:
+    """The change over each frame and `reach` more on both sides, as far as there are any."""
+    padded = np.pad(samples, [(0, 0)] * (samples.ndim - 1) + [(reach, reach)], mode="edge")
+    return np.asarray(padded[..., 2 * reach + 1 :] - padded[..., : -2 * reach - 1])

@@ -16,7 +16,8 @@ def assert_smooth(time: ArrayLike, values: ArrayLike) -> None:
     Raises
     ------
     AssertionError
-        With the diagnosis, unless its cause is "smooth". "inconclusive" is not a pass.
+        With the diagnosis, unless its cause is "smooth". Neither "inconclusive" nor "noisy_clock"
+        is a pass.
     """
     __tracebackhide__ = True
     diagnosis = diagnose(time, values)

@@ -5,7 +5,7 @@ import numpy as np
 import smoothdamp as sd
 
 CAUSES = ("smooth", "constant_dt", "clamped_dt", "late_dt", "fixed_step")
-FAULTS = (*CAUSES[1:], "unexplained")
+FAULTS = (*CAUSES[1:], "averaged_dt", "stalls", "snapped", "unexplained")
 
 
 def frame_times(rng, count=600, spread=1 / 3, long_frames=4):

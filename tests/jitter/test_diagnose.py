@@ -71,7 +71,7 @@ def test_round_numbers_are_not_taken_for_rounding(time):
 
 def test_noise_and_a_frozen_frame_are_unexplained(time):
     noise = np.random.default_rng(0).normal(0, 0.002, len(time))
-    assert diagnose(time, time + noise).cause == "unexplained"
+    assert diagnose(time, np.sin(time) + noise).cause == "unexplained"
     frozen = np.sin(time / 9)
     frozen[100:] -= frozen[100] - frozen[99]
     found = diagnose(time, frozen)

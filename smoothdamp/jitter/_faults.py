@@ -1,0 +1,128 @@
+"""The verdicts that name a fault, with the frames in which it shows."""
+
+import numpy as np
+
+from . import _causes, _fixed_step, _wording
+from ._motion import CLOCK_NOISE, Flags, Floats, Motion, dot, length
+from ._rounding import lattice
+from ._survey import LEAST_INCIDENTS, TOLERANCE, Survey, misses
+from ._wording import ADVICE, Verdict, counted, milliseconds
+
+# Clocks are weighed on a few stretches of this many frames, however long the log is.
+_STRETCH = 1000
+
+
+def wrong_clock(motion: Motion, seen: Survey) -> Verdict | None:
+    """The clock that explains the motion, if it is not the logged one."""
+    for stretch in _informative_stretches(motion, seen):
+        if fits := _causes.explanations(motion[stretch.start : stretch.stop + 1]):
+            break
+    else:
+        return None
+    clock, advance = fits[0].clock, fits[0].advance
+    stepped = clock.cause == "fixed_step"
+    if len(advance) < len(motion.dt):
+        if stepped:
+            advance = clock.step * _fixed_step.count_steps(motion, clock.step)
+        else:
+            advance = clock.advance(motion)
+        if (breaks := seen.suspect | seen.teleport).any():
+            # The fault may come and go, so a stretch in which nothing breaks is left in peace.
+            troubled = np.repeat(_per_stretch(breaks) > 0, _STRETCH)[: len(advance)]
+            advance = np.where(troubled, advance, motion.dt)
+        advance[stretch] = fits[0].advance
+
+    # A frame that showed no step has the speed of the next that did.
+    moved = np.flatnonzero(advance)
+    speed = motion.distance[moved] / advance[moved]
+    speed = np.repeat(np.append(speed, speed[-1]), np.diff(np.r_[-1, moved, len(advance) - 1]))
+    if stepped:
+        speed *= ~_fixed_step.at_rest(motion, clock.step)
+    slip = advance - motion.dt
+    size = np.abs(slip)
+    shows = size > TOLERANCE * motion.dt + motion.time_step[1:]
+    shows &= size * speed > motion.value_step[1:]
+    if not shows.any():
+        return None
+    slip *= shows
+    finding = _wording.finding([fit.clock for fit in fits])
+    if stepped and (grid := _shared_grid(motion)):
+        finding += f" snapped fits as well: its values lie on a grid of {grid:.3g}."
+    advice = _wording.LERP_ADVICE if clock.blend < 1 else ADVICE[clock.cause]
+    return Verdict(
+        clock.cause, finding, advice, slip, slip * speed, clock.step if stepped else None
+    )
+
+
+def _shared_grid(motion: Motion) -> float:
+    """The grid, if every component that moves lies on the same one; else 0."""
+    grids = [lattice(row) for row in motion.values[motion.moves.any(axis=1)]]
+    return grids[0] if np.allclose(grids, grids[0], rtol=TOLERANCE, atol=0) else 0.0
+
+
+def _per_stretch(frames: Floats | Flags) -> Floats:
+    return np.add.reduceat(frames, np.arange(0, len(frames), _STRETCH), dtype=np.float64)
+
+
+def _informative_stretches(motion: Motion, seen: Survey) -> list[slice]:
+    """Where the longest frame that could reveal a fault is, and where most frames break."""
+    count = len(motion.dt)
+    if count <= 2 * _STRETCH:
+        return [slice(0, count)]
+    longest = int((motion.dt * (seen.revealing | seen.suspect)).argmax()) - _STRETCH // 2
+    busiest = int(_per_stretch(seen.suspect | seen.teleport).argmax()) * _STRETCH
+    starts = (min(max(start, 0), count - _STRETCH) for start in (longest, busiest))
+    return [slice(start, start + _STRETCH) for start in dict.fromkeys(starts)]
+
+
+def stalls(motion: Motion) -> Verdict | None:
+    """Brief halts at full speed, after which it goes on as before. The game's own stops do not."""
+    frozen = np.r_[False, motion.distance == 0, False]
+    first, after = np.flatnonzero(frozen[1:] != frozen[:-1]).reshape(-1, 2).T
+    inside = (first >= 2) & (after + 2 <= len(motion.dt))
+    first, after = first[inside], after[inside]
+    time, values = motion.time, motion.values
+    before = (values[:, first] - values[:, first - 2]) / (time[first] - time[first - 2])
+    onward = (values[:, after + 2] - values[:, after]) / (time[after + 2] - time[after])
+    lasts = time[after] - time[first]
+    speed = length(before)
+    stalled = (lasts < _fixed_step.LONGEST) & (dot(before, onward) > 0)
+    # A motion that eases to a halt is far slower there than elsewhere, or is lost in the rounding.
+    stalled &= speed * motion.usual_dt > motion.distance.mean() / 4
+    step = motion.value_step[first]
+    stalled &= (speed - step / (time[first] - time[first - 2])) * lasts > 1.5 * step
+    # A noisy clock can give the odd short frame a dt of 0.
+    if lasts[stalled].sum() < TOLERANCE * motion.dt.sum():
+        stalled &= lasts > min(CLOCK_NOISE / 2, 2 * motion.usual_dt)
+    if np.count_nonzero(stalled) < LEAST_INCIDENTS:
+        return None
+
+    first, after, lasts, speed = first[stalled], after[stalled], lasts[stalled], speed[stalled]
+    sizes = after - first
+    frames = np.repeat(after - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+    slip, miss = np.zeros((2, len(motion.dt)))
+    slip[frames] = -motion.dt[frames]
+    miss[frames] = slip[frames] * np.repeat(speed, sizes)
+    extra = motion.distance[after] / speed - motion.dt[after]
+    catches_up = np.median(extra / lasts) > 0.5
+    if catches_up:
+        slip[after], miss[after] = extra, extra * speed
+    finding = (
+        f"It freezes {counted(len(first), 'time')}, typically for {milliseconds(np.median(lasts))}, "
+        f"and {'then jumps to catch up' if catches_up else 'does not catch up'}."
+    )
+    return Verdict("stalls", finding, ADVICE["stalls"], slip, miss)
+
+
+def snapped(motion: Motion, grid: float) -> Verdict | None:
+    """For a motion that has no other fault: the grid, if it is coarse enough to be seen."""
+    moves = motion.distance[motion.distance > 0]
+    if grid < 2 * TOLERANCE * np.median(moves):
+        return None
+    slip, miss, _ = misses(motion)
+    # What is larger than the grid is the game's doing, such as a bounce.
+    shows = (np.abs(slip) > TOLERANCE * motion.dt) & (np.abs(miss) <= motion.value_step[1:])
+    if not shows.any():
+        return None
+    finding = f"Its values lie on a grid of {grid:.4g}, so it moves in uneven steps."
+    return Verdict("snapped", finding, ADVICE["snapped"], slip * shows, miss * shows)
