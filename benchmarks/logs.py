@@ -12,12 +12,19 @@ import smoothdamp as sd
 from .stopwatch import Result, Results, race
 
 
+CLOCKS = {
+    "smooth": np.cumsum,
+    "noisy_clock": lambda dt: np.cumsum(dt) + np.random.default_rng(1).uniform(0, 0.003, len(dt)),
+    "clamped_dt": lambda dt: np.cumsum(np.minimum(dt, 0.04)),
+    "fixed_step": lambda dt: np.floor(np.cumsum(dt) / 0.02) * 0.02,
+    "stalls": lambda dt: np.cumsum(dt * (np.arange(len(dt)) % 10 < 7)),
+}
+
+
 def write_log(path, rows, cause):
     rng = np.random.default_rng(0)
     dt = np.where(rng.random(rows) < 0.005, 0.1, rng.uniform(1 / 90, 1 / 45, rows))
-    time = np.cumsum(dt)
-    clock = np.floor(time / 0.02) * 0.02 if cause == "fixed_step" else time
-    table = np.column_stack([time, 10 * np.sin(2 * clock)])
+    table = np.column_stack([np.cumsum(dt), 10 * np.sin(2 * CLOCKS[cause](dt))])
     np.savetxt(path, table, fmt="%.6f", delimiter=",", header="time,x", comments="")
 
 
@@ -34,12 +41,12 @@ def measure(path, rows, cause):
     tracemalloc.stop()
     work = f"{rows:,} rows, {cause}, {peak / rows:.0f} B/row"
     times = race(rows, ours, lambda: pd.read_csv(path))
-    return Result(work, "pandas, reading only", *times, "0.2" if rows == 1_000_000 else "")
+    return Result(work, "pandas, reading only", *times, "0.125" if rows == 1_000_000 else "")
 
 
 def logs() -> Results:
     """Linear growth shows as the same time and peak memory for each row, at every size."""
-    sizes = [(500_000, "smooth"), (1_000_000, "smooth"), (2_000_000, "smooth")]
+    cases = [*((1_000_000, cause) for cause in CLOCKS), (10_000_000, "fixed_step")]
     with tempfile.TemporaryDirectory() as folder:
-        for rows, cause in (*sizes, (1_000_000, "fixed_step")):
+        for rows, cause in cases:
             yield measure(Path(folder) / "log.csv", rows, cause)

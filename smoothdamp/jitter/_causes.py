@@ -9,8 +9,9 @@ from . import _clocks, _fixed_step
 from ._clocks import Clock
 from ._misfit import SIZES, windows
 from ._motion import CLOCK_NOISE, Floats, Motion
+from ._survey import LEAST_INCIDENTS
 
-# Logs of ratios of misfits: one that is more than chance, and one that leaves nothing worth explaining.
+# Logs of ratios of misfits: one that is more than chance, and one that leaves nothing to explain.
 _BETTER, _EXPLAINED = np.log(1.5), np.log(10)
 # A misfit within this many times the noise is noise.
 _NOISE = 2.5
@@ -66,12 +67,7 @@ class _Judge:
             yield max(ways, key=lambda fit: self.lead(fit, self.logged))
         if steps := list(_fixed_step.candidates(motion)):
             period, counts = min(steps, key=lambda found: self._roughness(found[1]))
-            # As many steps in every ordinary frame are what a healthy game shows under vsync.
-            ordinary = motion.dt < 1.5 * motion.usual_dt
-            even = np.where(ordinary, max(np.median(counts[ordinary]), 1), counts)
-            if (counts[ordinary] == 0).mean() > 0.5 or self._roughness(counts) < self._roughness(
-                even
-            ):
+            if self._steps_vary(counts):
                 yield self._stepped(_fixed_step.likeliest_period(motion, period, counts), counts)
 
     def prefers(self, fit: Fit, best: Fit) -> bool:
@@ -138,6 +134,15 @@ class _Judge:
             for size, speed in zip(self.windows, speeds, strict=True)
         ]
         return Fit(clock, advance, misfits, noise)
+
+    def _steps_vary(self, counts: Floats) -> bool:
+        """As many steps in every ordinary frame are what a healthy game shows under vsync."""
+        ordinary = self.motion.dt < 1.5 * self.motion.usual_dt
+        usual = np.median(counts[ordinary])
+        even = np.where(ordinary, usual, counts)
+        if np.count_nonzero(counts != even) < LEAST_INCIDENTS:
+            return False
+        return bool(usual < 1 or self._roughness(counts) < self._roughness(even))
 
     def _roughness(self, counts: Floats) -> float:
         """A quick measure by which to choose among counts of steps."""

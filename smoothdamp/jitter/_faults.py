@@ -9,7 +9,7 @@ from ._survey import LEAST_INCIDENTS, TOLERANCE, Survey, misses
 from ._wording import ADVICE, Verdict, counted, milliseconds
 
 # Clocks are weighed on a few stretches of this many frames, however long the log is.
-_STRETCH = 1000
+_STRETCH = 600
 
 
 def wrong_clock(motion: Motion, seen: Survey) -> Verdict | None:
@@ -65,14 +65,19 @@ def _per_stretch(frames: Floats | Flags) -> Floats:
 
 
 def _informative_stretches(motion: Motion, seen: Survey) -> list[slice]:
-    """Where the longest frame that could reveal a fault is, and where most frames break."""
+    """Where the longest frame that could reveal a fault is, and any stretch that breaks far more."""
     count = len(motion.dt)
-    if count <= 2 * _STRETCH:
+    if count <= 3 * _STRETCH:
         return [slice(0, count)]
     longest = int((motion.dt * (seen.revealing | seen.suspect)).argmax()) - _STRETCH // 2
-    busiest = int(_per_stretch(seen.suspect | seen.teleport).argmax()) * _STRETCH
-    starts = (min(max(start, 0), count - _STRETCH) for start in (longest, busiest))
-    return [slice(start, start + _STRETCH) for start in dict.fromkeys(starts)]
+    first = min(max(longest, 0), count - _STRETCH)
+    stretches = [slice(first, first + _STRETCH)]
+    broken = seen.suspect | seen.teleport
+    breaks = _per_stretch(broken)
+    if breaks.max() > 2 * np.count_nonzero(broken[stretches[0]]):
+        busiest = min(int(breaks.argmax()) * _STRETCH, count - _STRETCH)
+        stretches.append(slice(busiest, busiest + _STRETCH))
+    return stretches
 
 
 def stalls(motion: Motion) -> Verdict | None:
@@ -108,8 +113,9 @@ def stalls(motion: Motion) -> Verdict | None:
     if catches_up:
         slip[after], miss[after] = extra, extra * speed
     finding = (
-        f"It freezes {counted(len(first), 'time')}, typically for {milliseconds(np.median(lasts))}, "
-        f"and {'then jumps to catch up' if catches_up else 'does not catch up'}."
+        f"It freezes {counted(len(first), 'time')}, typically for "
+        f"{milliseconds(np.median(lasts))}, and "
+        f"{'then jumps to catch up' if catches_up else 'does not catch up'}."
     )
     return Verdict("stalls", finding, ADVICE["stalls"], slip, miss)
 

@@ -31,14 +31,19 @@ def candidates(motion: Motion) -> Iterator[tuple[float, Floats]]:
 
 
 def _guesses(motion: Motion) -> Iterator[tuple[float, Floats]]:
-    beats = list(_beats(motion, *_implied_advance(motion)))
-    moved = motion.distance > 0
-    if 0 < moved.mean() < 0.5:  # then the moments at which it moves carry the beat, on any path
-        beats += _beats(motion, moved * motion.usual_dt / moved.mean(), np.ones_like(moved))
-    for period, tick in beats:
+    for period, tick in _beats(motion, *_implied_advance(motion)):
         counts = np.diff(np.floor((motion.time - tick) / period))
         yield period, counts
         yield period, _corrected_counts(motion, period, counts, _SLACK)
+
+    # If it mostly stands still, the moments at which it moves carry the beat, on any path.
+    moved = motion.distance > 0
+    if 0 < moved.mean() < 0.5:
+        pulses = moved * motion.usual_dt / moved.mean()
+        for period, tick in _beats(motion, pulses, np.ones_like(moved)):
+            ticks = np.floor((motion.time - tick) / period + _SLACK)
+            shown = np.maximum.accumulate(np.where(np.append(True, moved), ticks, -np.inf))
+            yield period, np.diff(shown)
 
     # These need no beat, so they survive a clock that is noisy or that nearly matches the frames.
     waits = np.diff(motion.time[1:][motion.distance > 0])

@@ -28,7 +28,7 @@ def judge(motion: Motion, seen: Survey) -> Verdict:
         # A curve makes every frame seem a little fast or slow, which is no wobble.
         wobble, dt = slip[steady], motion.dt[steady]
         wobble = wobble - np.median(wobble / dt) * dt
-        if _is_small_and_paid_back(wobble, dt, motion) and _is_of_time(slip[steady], miss[steady]):
+        if _is_small_and_paid_back(wobble, dt, motion) and _is_of_time(slip, miss):
             return _noisy_clock(wobble, dt, motion)
     finding = "It jitters, but none of the known timing faults accounts for that."
     flags = flags & (miss != 0)

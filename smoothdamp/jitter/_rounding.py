@@ -86,14 +86,19 @@ def _counts_ticks(numbers: Floats, grid: float, time: Floats) -> bool:
     return bool(grid > 0.05 and abs(rate / usual - 1) < 0.003 and not rounded_line)
 
 
+def _start_of_motion(numbers: Floats) -> int:
+    return max(int((numbers != numbers[0]).argmax()) - 1, 0)
+
+
 def lattice(numbers: Floats) -> float:
-    """The step of a grid of any size that the numbers lie on, or 0. Printing may have blurred it."""
-    start = int((numbers != numbers[0]).argmax())
-    numbers = numbers[max(start - 1, 0) :][:_MOST_MOVES]
+    """The step of any grid that the numbers lie on, or 0. Printing may have blurred it."""
+    numbers = numbers[_start_of_motion(numbers) :][:_MOST_MOVES]
     if len(np.unique(numbers.astype(np.float32))) < _LEAST_MOVES:
         return 0.0
     moves = np.abs(np.diff(numbers))
     moves = moves[moves > 0]
+    if moves.min() < 1e-9 * moves.max():
+        return 0.0
     # Gaps between the sizes of moves are either that blur, or whole steps.
     gaps = np.diff(np.sort(np.append(0, moves)))
     step = float(gaps[gaps > 0.02 * moves.min()].min())
@@ -106,6 +111,7 @@ def lattice(numbers: Floats) -> float:
 
 def snapping(numbers: Floats, time: Floats) -> float:
     """The grid that the game rounds to, or 0. Decimals are taken to be the log's own rounding."""
+    numbers, time = (row[_start_of_motion(numbers) :][:_MOST_MOVES] for row in (numbers, time))
     grid = lattice(numbers)
     if (
         not grid
@@ -114,10 +120,10 @@ def snapping(numbers: Floats, time: Floats) -> float:
     ):
         return 0.0
     is_pixel = grid < 1.01 and abs(np.log2(grid) - np.rint(np.log2(grid))) < 1e-3
-    if grid < 1.01 * float(np.median(resolution(numbers[:_MOST_MOVES]))):
+    if grid < 1.01 * float(np.median(resolution(numbers))):
         return grid if abs(grid - 1) < 0.01 else 0.0
     # At a constant speed, steps of time make a grid too, though seldom one of halves of a pixel.
-    speeds = np.abs(np.diff(numbers[:_MOST_MOVES:16]) / np.diff(time[:_MOST_MOVES:16]))
+    speeds = np.abs(np.diff(numbers[::16]) / np.diff(time[::16]))
     speed_varies = speeds.any() and np.quantile(speeds[speeds > 0], 0.4) < 0.7 * np.quantile(
         speeds, 0.9
     )
