@@ -79,7 +79,9 @@ class _Judge:
         if fit.clock.cause == "constant_dt" and best.clock.limit < 1.1 * fit.clock.step:
             return bool(lead > -_BETTER)  # a limit at the usual frame says no more than that
         gain, share = list(self._gains(fit, best))[-1]
-        holds_in_wide_windows = (gain * share).sum() > 0 or lead > _EXPLAINED
+        # Engines smooth dt a little themselves, so an average has more to prove.
+        needed = 2 * _BETTER if fit.clock.is_average else _BETTER / 2
+        holds_in_wide_windows = (gain * share).sum(axis=1).max() > needed or lead > _EXPLAINED
         return bool(holds_in_wide_windows and self.explains(fit, best))
 
     def lead(self, fit: Fit, other: Fit) -> float:
@@ -95,12 +97,14 @@ class _Judge:
             return True
         if self.lead(fit, other) < _BETTER:
             return False
+        # An engine that evens out dt gives runs of equal frames, which any count of steps fits.
+        enough = 0.75 if fit.clock.cause == "fixed_step" else 0.5
         for at, (gain, share) in enumerate(self._gains(fit, other)):
             noisy = _may_be_noisy(fit, other, is_wide=at == len(self.windows) - 1)
             noise = fit.noise[at] if noisy else self.windows[at].floor
             explained = (fit.misfits[at] < _NOISE * noise) | (gain > _EXPLAINED)
             better = (gain * share).sum(axis=1) > _BETTER
-            if (better & ((explained * share).sum(axis=1) > 0.5)).any():
+            if (better & ((explained * share).sum(axis=1) > enough)).any():
                 return True
         return False
 
