@@ -11,7 +11,6 @@ import smoothdamp as sd
 
 from .stopwatch import Result, Results, race
 
-
 CLOCKS = {
     "smooth": np.cumsum,
     "noisy_clock": lambda dt: np.cumsum(dt) + np.random.default_rng(1).uniform(0, 0.003, len(dt)),

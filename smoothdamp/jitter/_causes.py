@@ -78,6 +78,14 @@ class _Judge:
             return bool(lead > (0 if has_as_many_numbers else _BETTER))
         if fit.clock.cause == "constant_dt" and best.clock.limit < 1.1 * fit.clock.step:
             return bool(lead > -_BETTER)  # a limit at the usual frame says no more than that
+        # Some limit fits any single frame, so that is no evidence against a constant.
+        only_one = np.count_nonzero(self.motion.dt > best.clock.limit) == 1
+        if (
+            fit.clock.cause == "constant_dt"
+            and only_one
+            and best.clock.limit < 1.25 * fit.clock.step
+        ):
+            return True
         gain, share = list(self._gains(fit, best))[-1]
         # Engines smooth dt a little themselves, so an average has more to prove.
         needed = 2 * _BETTER if fit.clock.is_average else _BETTER / 2

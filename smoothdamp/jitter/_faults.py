@@ -65,7 +65,7 @@ def _per_stretch(frames: Floats | Flags) -> Floats:
 
 
 def _informative_stretches(motion: Motion, seen: Survey) -> list[slice]:
-    """Where the longest frame that could reveal a fault is, and any stretch that breaks far more."""
+    """Around the longest frame that could reveal a fault, and any that breaks far more."""
     count = len(motion.dt)
     if count <= 3 * _STRETCH:
         return [slice(0, count)]
