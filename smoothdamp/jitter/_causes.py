@@ -72,20 +72,19 @@ class _Judge:
 
     def prefers(self, fit: Fit, best: Fit) -> bool:
         """Whether to give up a cause that explains the log for a later one that does too."""
-        lead = self.lead(fit, best)
-        if fit.clock.is_average and (best.clock.is_average or best.clock.cause == "constant_dt"):
-            has_as_many_numbers = best.clock.is_average and fit.clock.limit == np.inf
-            return bool(lead > (0 if has_as_many_numbers else _BETTER))
-        if fit.clock.cause == "constant_dt" and best.clock.limit < 1.1 * fit.clock.step:
-            return bool(lead > -_BETTER)  # a limit at the usual frame says no more than that
-        # Some limit fits any single frame, so that is no evidence against a constant.
-        only_one = np.count_nonzero(self.motion.dt > best.clock.limit) == 1
-        if (
-            fit.clock.cause == "constant_dt"
-            and only_one
-            and best.clock.limit < 1.25 * fit.clock.step
-        ):
-            return True
+        lead, motion = self.lead(fit, best), self.motion
+        # A limit at about the usual frame says little more than that dt is constant.
+        is_low_limit = best.clock.limit < 1.25 * motion.usual_dt
+        if fit.clock.is_average and (best.clock.is_average or best.clock.step or is_low_limit):
+            if best.clock.is_average and fit.clock.limit == np.inf:
+                return lead > 0  # neither has more numbers to fit than the other
+            is_short = len(motion.time) < SIZES[-1][0]  # then some average fits by chance
+            return bool(lead > (_EXPLAINED if is_short else _BETTER))
+        if fit.clock.step and fit.clock.cause == "constant_dt" and is_low_limit:
+            if np.count_nonzero(motion.dt > best.clock.limit) == 1:  # some limit fits any one frame
+                return True
+            if best.clock.limit < 1.1 * motion.usual_dt:
+                return bool(lead > -_BETTER)
         gain, share = list(self._gains(fit, best))[-1]
         # Engines smooth dt a little themselves, so an average has more to prove.
         needed = 2 * _BETTER if fit.clock.is_average else _BETTER / 2

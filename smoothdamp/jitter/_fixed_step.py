@@ -31,7 +31,8 @@ def candidates(motion: Motion) -> Iterator[tuple[float, Floats]]:
 
 
 def _guesses(motion: Motion) -> Iterator[tuple[float, Floats]]:
-    for period, tick in _beats(motion, *_implied_advance(motion)):
+    advance, trusted = _implied_advance(motion)
+    for period, tick in _beats(motion, advance, trusted):
         counts = np.diff(np.floor((motion.time - tick) / period))
         yield period, counts
         yield period, _corrected_counts(motion, period, counts, _SLACK)
@@ -49,10 +50,11 @@ def _guesses(motion: Motion) -> Iterator[tuple[float, Floats]]:
     waits = np.diff(motion.time[1:][motion.distance > 0])
     if waits.size >= _LEAST_STEPS - 1:
         usual_wait = float(waits[waits < 2.2 * np.median(waits)].mean())
+        implied = np.where(trusted, advance, motion.dt)
         for period in (usual_wait, motion.usual_dt, motion.usual_dt / 2):
-            for slack in (_SLACK, np.inf):
+            for lasts, slack in ((motion.dt, _SLACK), (implied, np.inf)):
                 for _ in range(2):
-                    counts = _corrected_counts(motion, period, np.rint(motion.dt / period), slack)
+                    counts = _corrected_counts(motion, period, np.rint(lasts / period), slack)
                     period = _mean_period(motion, period, counts)
                 yield period, counts
 
