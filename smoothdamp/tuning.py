@@ -38,10 +38,9 @@ __all__ = [
 _Numbers = float | NDArray[np.float64]
 
 _LEFT_AFTER_DAMP_TIME = 0.01
-# The slowest built-in has exp(-30), or 1e-13, of its way left by then.
-_SMOOTH_TIMES_TO_SETTLE = 30
+_DECAYS_TO_SETTLE = 30  # exp(-30), or 1e-13, of the way is left by then
 _FEWEST_FRAMES = 100
-_MOST_FRAMES_IN_A_SMOOTH_TIME = 100_000
+_MOST_FRAMES_IN_A_DECAY = 100_000
 
 _COORDINATE = Bounds("a number in float32's range", -checks.FLOAT32_MAX, checks.FLOAT32_MAX)
 _BOUNDS = {
@@ -157,10 +156,9 @@ def from_stiffness(
     """
     arrays = _checked(stiffness=stiffness, damping=damping, mass=mass)
     stiffness, damping, mass = np.broadcast_arrays(*arrays)
-    root_stiffness, root_mass = np.sqrt(stiffness), np.sqrt(mass)
-    return _float_if_scalar(2 * root_mass / root_stiffness), _float_if_scalar(
-        damping / 2 / root_stiffness / root_mass
-    )
+    smooth_time = 2 * np.sqrt(mass) / np.sqrt(stiffness)
+    damping_ratio = damping / 2 / np.sqrt(stiffness) / np.sqrt(mass)
+    return _float_if_scalar(smooth_time), _float_if_scalar(damping_ratio)
 
 
 def from_bounce(duration: ArrayLike, bounce: ArrayLike) -> tuple[_Numbers, _Numbers]:
@@ -170,9 +168,8 @@ def from_bounce(duration: ArrayLike, bounce: ArrayLike) -> tuple[_Numbers, _Numb
     the target, one of 1 swings for ever, and a negative one creeps.
     """
     duration, bounce = np.broadcast_arrays(*_checked(duration=duration, bounce=bounce))
-    return _float_if_scalar(duration / np.pi), _float_if_scalar(
-        np.where(bounce < 0, 1 / (1 + bounce), 1 - bounce)
-    )
+    damping_ratio = np.where(bounce < 0, 1 / (1 + bounce), 1 - bounce)
+    return _float_if_scalar(duration / np.pi), _float_if_scalar(damping_ratio)
 
 
 def lag_distance(
@@ -189,15 +186,15 @@ def lag_distance(
     speed
         The target's, in units a second. The lag has its sign. At 1, the lag is also in seconds.
     smoother
-        A name or your own function, as in `simulate`.
+        A name, a `Spring` or your own function, as in `simulate`.
     """
 
-    def lag(smooth_time: float, dt: float, speed: float) -> float:
-        path = speed * dt * np.arange(_frames_to_settle(smooth_time, dt))
+    def lag(frames: int, smooth_time: float, dt: float, speed: float) -> float:
+        path = speed * dt * np.arange(frames)
         run = follow(path, smooth_time, dt=dt, smoother=smoother, precision="float64")
         return float(path[-1]) - float(run.position[-1])
 
-    return _each_run(lag, *_checked(smooth_time=smooth_time, dt=dt, speed=speed))
+    return _each_run(lag, smoother, *_checked(smooth_time=smooth_time, dt=dt, speed=speed))
 
 
 def stall_distance(
@@ -219,28 +216,25 @@ def stall_distance(
     target
         Its coordinate. Floats are coarser far from the origin.
     smoother
-        A name or your own function, as in `simulate`.
+        A name, a `Spring` or your own function, as in `simulate`.
     precision
         ``"float32"`` or ``"mono"``.
     """
     precision = checks.choice("precision", precision, ("float32", "mono"))
 
-    def stall(smooth_time: float, dt: float, target: float) -> float:
-        path = np.full(_frames_to_settle(smooth_time, dt), target, np.float32)
+    def stall(frames: int, smooth_time: float, dt: float, target: float) -> float:
+        path = np.full(frames, target, np.float32)
         run = follow(path, smooth_time, dt=dt, smoother=smoother, precision=precision, position=0)
         return abs(float(path[-1]) - float(run.position[-1]))
 
-    return _each_run(stall, *_checked(smooth_time=smooth_time, dt=dt, target=target))
+    return _each_run(stall, smoother, *_checked(smooth_time=smooth_time, dt=dt, target=target))
 
 
 def _smooth_times_to_arrive(within: NDArray[Any], smoother: object) -> Any:
     decay = -np.log(within)
     if isinstance(smoother, Spring):
         return _first_arrival(smoother, within, decay)
-    if smoother == "exact_relative":
-        raise ValueError(
-            "exact_relative is not for a target that stands still, so it has no arrival"
-        )
+    _refuse_relative(smoother)
     if not find_smoother(smoother).has_momentum:
         return decay
     # A spring has (1 + k) exp(-k) of its way left after k / 2 smooth times. Newton's method solves
@@ -265,25 +259,50 @@ def _first_arrival(spring: Spring, within: NDArray[Any], decay: NDArray[Any]) ->
     return late
 
 
-def _frames_to_settle(smooth_time: float, dt: float) -> int:
-    return max(_FEWEST_FRAMES, math.ceil(_SMOOTH_TIMES_TO_SETTLE * smooth_time / dt))
+def _refuse_relative(smoother: object) -> None:
+    if smoother == "exact_relative":
+        raise ValueError(
+            "exact_relative is not for a target that stands still or moves through the world, "
+            "so it has no arrival, lag or stall"
+        )
+
+
+def _frames_to_settle(smoother: object, smooth_time: float, dt: float) -> int:
+    """A disturbance shrinks by a factor of e in `decay` frames: for most, within a smooth time."""
+    decay = smooth_time / dt
+    if decay > _MOST_FRAMES_IN_A_DECAY:
+        raise ValueError(
+            f"smooth_time / dt must be at most {_MOST_FRAMES_IN_A_DECAY:,} frames, not {decay:,.7g}"
+        )
+    if isinstance(smoother, Spring) and smooth_time:
+        ratio = smoother.damping_ratio
+        rate = 2 * ratio if ratio < 1 else 2 / (ratio + math.sqrt(ratio**2 - 1))  # per smooth time
+        decay = decay / min(rate, 1) if rate else math.inf
+    elif smoother == "lerp_unclamped" and 0 < smooth_time < dt:
+        rate = -math.log((dt - smooth_time) / smooth_time)  # per frame
+        decay = 1 / rate if rate > 0 else math.inf
+    if decay > _MOST_FRAMES_IN_A_DECAY:
+        raise ValueError(
+            f"{smoother} does not settle within {_DECAYS_TO_SETTLE * _MOST_FRAMES_IN_A_DECAY:,} "
+            f"frames at a smooth_time of {smooth_time:g} and a dt of {dt:g}"
+        )
+    return max(_FEWEST_FRAMES, math.ceil(_DECAYS_TO_SETTLE * decay))
 
 
 def _each_run(
-    measure: Callable[[float, float, float], float],
+    measure: Callable[[int, float, float, float], float],
+    smoother: object,
     smooth_time: NDArray[Any],
     dt: NDArray[Any],
     setting: NDArray[Any],
 ) -> _Numbers:
     """One run at a time, since they differ in length, and so that only one is held in memory."""
-    frames = np.max(smooth_time / dt)
-    if frames > _MOST_FRAMES_IN_A_SMOOTH_TIME:
-        raise ValueError(
-            f"smooth_time / dt must be at most {_MOST_FRAMES_IN_A_SMOOTH_TIME:,} frames, "
-            f"not {frames:,.7g}"
-        )
-    runs = np.broadcast(smooth_time, dt, setting)
-    return _float_if_scalar(np.reshape([measure(*map(float, run)) for run in runs], runs.shape))
+    _refuse_relative(smoother)
+    grid = np.broadcast(smooth_time, dt, setting)
+    runs = [tuple(map(float, run)) for run in grid]
+    lengths = [_frames_to_settle(smoother, run[0], run[1]) for run in runs]
+    results = [measure(frames, *run) for frames, run in zip(lengths, runs, strict=True)]
+    return _float_if_scalar(np.reshape(results, grid.shape))
 
 
 def _checked(**arguments: ArrayLike) -> list[NDArray[np.float64]]:

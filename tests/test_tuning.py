@@ -236,3 +236,30 @@ def test_duration_and_bounce_convert_as_in_flutter():
 def test_a_spring_that_cannot_be_is_refused(call, name):
     with pytest.raises(ValueError, match=f"{name} must be"):
         call()
+
+
+@pytest.mark.parametrize("ratio", [0.02, 0.3, 1, 4, 20])
+def test_a_spring_is_played_until_it_has_settled(ratio):
+    spring = sd.Spring(ratio)
+    lag = tuning.lag_distance(0.2, speed=10, dt=0.01, smoother=spring)
+    assert lag == pytest.approx(10 * ratio * 0.2, rel=1e-6)
+    assert tuning.stall_distance(0.2, target=100, dt=0.01, smoother=spring) < 0.01
+
+
+def test_an_unclamped_lerp_is_played_until_it_stops_ringing():
+    lag = tuning.lag_distance(0.01, speed=10, dt=0.0199, smoother="lerp_unclamped")
+    assert lag == pytest.approx(10 * (0.01 - 0.0199))
+
+
+@pytest.mark.parametrize(
+    ("smoother", "words"),
+    [
+        (sd.Spring(0), "does not settle"),
+        (sd.Spring(1e6), "does not settle"),
+        ("lerp_unclamped", "does not settle"),
+        ("exact_relative", "no arrival, lag or stall"),
+    ],
+)
+def test_a_smoother_that_never_settles_has_no_lag(smoother, words):
+    with pytest.raises(ValueError, match=words):
+        tuning.lag_distance(0.01, speed=10, dt=0.02, smoother=smoother)
