@@ -64,7 +64,8 @@ def smooth_damp(
     `current` is an array.
 
     `velocity` and `previous_target` must be from the time of `current`, and `target` from `dt`
-    later: the end of the frame. Both results are stamped with that end.
+    later: the end of the frame. Both results are stamped with that end. Only `exact_relative`
+    takes its target from the frame's start, since that target is made from `current`.
     """
     _require_timed(current=current)
     end = current.time + checks.number("dt", dt, checks.NOT_NEGATIVE)
@@ -72,7 +73,9 @@ def smooth_damp(
         name: value_at(current.time, value, "smooth_damp", ("current", name))
         for name, value in (("velocity", velocity), ("previous_target", previous_target))
     }
-    bare_target = value_at(end, target, "smooth_damp", ("the frame's end", "target"))
+    is_relative = isinstance(smoother, str) and smoother == "exact_relative"
+    time, moment = (current.time, "current") if is_relative else (end, "the frame's end")
+    bare_target = value_at(time, target, "smooth_damp", (moment, "target"))
     options: dict[str, Any] = {"dt": dt, "smoother": smoother, "precision": precision} | start
     options |= {"smooth_time": smooth_time, "max_speed": max_speed}
     if period is not None:

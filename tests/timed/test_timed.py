@@ -153,3 +153,11 @@ def test_a_smoother_steps_from_the_frames_start_to_a_target_at_its_end(kernel, v
         smooth_damp(start, Timed(value, 1), start, **options)
     with pytest.raises(TimeMismatch, match="velocity is ahead"):
         smooth_damp(start, value, step.velocity, **options)
+
+
+def test_a_relative_target_is_from_the_frames_start():
+    current, options = Timed(3.0, 1), {"dt": 0.1, "smoother": "exact_relative"}
+    step = smooth_damp(current, current + 2, 0, 0.5, **options)
+    assert step.position.value == sd.smooth_damp(3, 5, 0, 0.5, **options).position
+    with pytest.raises(TimeMismatch):
+        smooth_damp(current, Timed(5.0, 1.1), 0, 0.5, **options)
