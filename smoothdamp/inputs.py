@@ -94,9 +94,13 @@ class Samples(Recording):
 
     def __post_init__(self) -> None:
         time = checks.series("Samples' time", self.time)
-        given = checks.real_array("Samples' values", self.values)
-        flat = given.ravel() if given.ndim == 2 else self.values
-        values = checks.series("Samples' values", flat).reshape(given.shape)
+        values = checks.real_array("Samples' values", self.values).astype(np.float64, order="C")
+        if values.ndim not in (1, 2) or values.size == 0:
+            raise ValueError(
+                "Samples' values must be a flat list of one or more numbers, or a row of "
+                f"components for each time, not an array of shape {values.shape}"
+            )
+        checks.bounded("Samples' values", values)
         if len(time) != len(values) or len(time) < 2:
             raise ValueError(
                 "Samples needs as many values as times, and at least 2: "

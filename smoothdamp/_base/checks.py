@@ -101,9 +101,16 @@ def series(name: str, value: object, bounds: Bounds = FINITE) -> NDArray[np.floa
     array = real_array(name, value).astype(np.float64, order="C")
     if array.ndim != 1 or array.size == 0:
         raise ValueError(f"{name} must be a flat list of one or more numbers, not {show(value)}")
+    return bounded(name, array, bounds)
+
+
+def bounded(name: str, array: NDArray[np.float64], bounds: Bounds = FINITE) -> NDArray[np.float64]:
+    """The array, which is not empty, made read-only if all its numbers are in bounds."""
     if not bounds.low <= array.min() <= array.max() <= bounds.high:
-        first = int(np.argmin((bounds.low <= array) & (array <= bounds.high)))
-        raise ValueError(f"{name}[{first}] must be {bounds.words}, not {array[first]}")
+        at = np.unravel_index(
+            np.argmin((bounds.low <= array) & (array <= bounds.high)), array.shape
+        )
+        raise ValueError(f"{name}{list(map(int, at))} must be {bounds.words}, not {array[at]}")
     array.flags.writeable = False
     return array
 

@@ -99,11 +99,12 @@ def sample_function(
         message = (
             f"the {name} function must return {wanted} for each time: "
             f"it returned shape {values.shape} for {len(times)} times"
-            + " (numpy.column_stack makes a row for each time)"
-            * (values.ndim == 2)
         )
-        if not space.shape and values.ndim == 2 and len(values) == len(times):
-            raise ReturnsVectors(message, values.shape[1])
+        if name != "motion" and values.ndim == 2:  # a game loop's motion is never a vector
+            if len(values) != len(times):
+                message += " (numpy.column_stack makes a row for each time)"
+            elif not space.shape:
+                raise ReturnsVectors(message, values.shape[1])
         raise ValueError(message)
     values = np.full((*times.shape, *space.shape), values, np.float64)
     if not (finite := np.abs(values) <= np.finfo(dtype).max).all():

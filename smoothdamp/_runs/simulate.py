@@ -44,10 +44,10 @@ def simulate(
     Parameters
     ----------
     smoother
-        One of `smoothers()`, or your own ``f(current, target, velocity, smooth_time, max_speed,
-        dt)`` that returns ``(position, velocity)``. Parameters with these names may come in any
-        order, and one named `previous_target` gets that too. A class with a `step` method may
-        keep state. A ctypes function or Numba cfunc is called straight from C.
+        One of `smoothers()`, a `Spring`, or your own ``f(current, target, velocity, smooth_time,
+        max_speed, dt)`` that returns ``(position, velocity)``. Parameters with these names may come
+        in any order, and one named `previous_target` gets that too. A class with a `step` method
+        may keep state. A ctypes function or Numba cfunc is called straight from C.
     input
         A number, a value from `inputs`, or a function of an array of times. ``KeyCycle()`` if
         left out.
@@ -58,7 +58,7 @@ def simulate(
         What the input is multiplied by. 2 if left out.
     target
         The target itself, in any form that `input` takes but keys. ``target=1`` is a step response.
-        Samples or a function with a row of components for each time make the run a vector's.
+        Samples or a function with a row of components for each time make a run of vectors.
     dt
         The frame time in seconds, or a value from `timing`.
     duration
@@ -67,15 +67,15 @@ def simulate(
         As in `smooth_damp`.
     position, velocity
         The state at the start. The position is 0 if left out, or a sampled target's first value.
-        In a vector's run each may be a list of components.
+        In a run of vectors, each may be a list of components.
     period
-        A full turn, such as 360. It makes the run an angle's.
+        A full turn, such as 360. Positions are then angles, and go the short way round.
     seed
         Chooses the frame times of a random timing.
     rotation
         The components are a quaternion, as in `smooth_damp_rotation`. Gaps are then in degrees.
     """
-    return play_in_space(_play, dict(locals()), sweeps=False)
+    return play_in_space(_play, dict(locals()))
 
 
 def resume(trace: Trace, **changes: Any) -> Trace:

@@ -62,7 +62,7 @@ def sweep(
 
     It takes the arguments of `simulate`. Each one given as a list, range or array becomes a
     dimension. A cell is the very run that `simulate` gives, and `replay` brings it back. In a
-    vector's run, a flat `position` or `velocity` is one vector, and a list of those is swept.
+    run of vectors, a flat `position` or `velocity` is one vector, and a list of those is swept.
 
     Parameters
     ----------
@@ -107,7 +107,7 @@ def sweep(
             result[name].attrs["reference_dt"] = reference_dt
         return result
 
-    result = play_in_space(play, arguments, sweeps=True)
+    result = play_in_space(play, arguments)
     if reference_dt != _REFERENCE_DT and not any(name in result for name in REFERENCED_METRICS):
         unused = f"reference_dt has no effect without the metric {' or '.join(REFERENCED_METRICS)}"
         warnings.warn(unused, stacklevel=2)

@@ -1,5 +1,6 @@
 """Finds the space of a run from its arguments, and reads the vectors among them."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -19,7 +20,7 @@ class Point:
     def __init__(self, components: tuple[float, ...]) -> None:
         self.components = components
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return str(self.components)
 
 
@@ -30,15 +31,13 @@ class ReturnsVectors(ValueError):
         return str(self.args[0])
 
 
-def play_in_space(
-    play: Callable[[dict[str, Any], Space], _T], arguments: dict[str, Any], *, sweeps: bool
-) -> _T:
+def play_in_space(play: Callable[[dict[str, Any], Space], _T], arguments: dict[str, Any]) -> _T:
     """Calls `play` with the arguments as read for their space.
 
     Only a call shows whether a function returns vectors. So that a scalar one is never called in
     vain, the work starts as scalar and starts again if it does.
     """
-    space = _declared_space(arguments, sweeps)
+    space = _declared_space(arguments)
     try:
         return play(_read_points(arguments, space), space)
     except ReturnsVectors as found:
@@ -53,19 +52,20 @@ def _signals(arguments: dict[str, Any]) -> tuple[str, list[Any]]:
     return name, list(value) if is_objects else [value]
 
 
-def _declared_space(arguments: dict[str, Any], sweeps: bool) -> Space:
+def _declared_space(arguments: dict[str, Any]) -> Space:
     if checks.flag("rotation", arguments["rotation"]):
         return ROTATION
     _, signals = _signals(arguments)
     for signal in signals:
         if isinstance(signal, Samples) and signal.values.ndim > 1:
             return vector_space(signal.values.shape[1])
-    if signals and all(map(callable, signals)):
-        for name in ("position", "velocity"):
-            value = arguments[name]
-            first = value[0] if sweeps and is_list(value) and len(value) else value
-            if is_list(first):
-                return vector_space(len(first))
+    has_list = is_list(arguments["position"]) or is_list(arguments["velocity"])
+    if has_list and signals and callable(signals[0]):
+        # [0, 0, 20] is one vector or three numbers, and must be read before any run starts.
+        with contextlib.suppress(Exception), np.errstate(all="ignore"):  # the run reports errors
+            shape = np.shape(signals[0](np.zeros(1)))
+            if len(shape) == 2 and shape[0] == 1:
+                return vector_space(shape[1])
     return LINE
 
 
@@ -80,10 +80,8 @@ def _read_points(arguments: dict[str, Any], space: Space) -> dict[str, Any]:
     if space == ROTATION and name == "input":
         raise ValueError("rotation=True needs a target: Samples of quaternions, or a function")
     for signal in signals:
-        if isinstance(signal, Samples):
-            space.check_positions(
-                name, signal.values if signal.values.ndim > 1 else signal.values[0]
-            )
+        if isinstance(signal, Samples) and signal.values.ndim > 1:
+            space.check_positions(name, signal.values)
         elif not callable(signal):
             raise ValueError(
                 f"in a run of {space.kind}s, {name} must be Samples or a function with "
@@ -103,7 +101,6 @@ def _point(name: str, value: Any, space: Space) -> Any:
     if value is None or not (is_list(value) or (name == "position" and space == ROTATION)):
         return value
     components = checks.series(name, np.atleast_1d(checks.real_array(name, value)))
-    (space if name == "position" else vector_space(*space.velocity_shape)).check_positions(
-        name, components
-    )
+    own_space = space if name == "position" else vector_space(*space.velocity_shape)
+    own_space.check_positions(name, components)
     return Point(tuple(components.tolist()))

@@ -64,6 +64,10 @@ def spring_smoother(spring: Spring) -> BuiltIn:
 
 
 def find_smoother(name: object) -> BuiltIn:
+    if isinstance(name, str) and name.lower().startswith("spring"):
+        raise ValueError(
+            f"smoother must be a value such as sd.Spring(0.5), not the text {checks.show(name)}"
+        )
     return SMOOTHERS[checks.choice("smoother", name, SMOOTHERS)]
 
 

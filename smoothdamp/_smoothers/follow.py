@@ -34,7 +34,8 @@ def follow(
 ) -> Step:
     """Follow a sequence of targets, one step a frame.
 
-    Like `smooth_damp`, it refuses no value and computes what the engine would.
+    Like `smooth_damp`, it computes what the engine would from any number, NaN included. Only a
+    quaternion that is no rotation is refused.
 
     Parameters
     ----------
@@ -59,19 +60,20 @@ def follow(
     optional = {"position": position, "period": period}
     per_run = {"smooth_time": smooth_time, "max_speed": max_speed, "velocity": velocity}
     per_run |= {name: value for name, value in optional.items() if value is not None}
-    space = _space_of(target, checks.flag("vector", vector), checks.flag("rotation", rotation))
+    space = _space_of(target, dt, checks.flag("vector", vector), checks.flag("rotation", rotation))
     check_run_space(space, period is not None)
     if space == ROTATION and position is not None:
         space.check_positions("position", checks.real_array("position", position))
     return play_paths(smoother, precision, {"target": target, "dt": dt}, per_run, space)
 
 
-def _space_of(target: ArrayLike, vector: bool, rotation: bool) -> Space:
+def _space_of(target: ArrayLike, dt: ArrayLike, vector: bool, rotation: bool) -> Space:
     if not (vector or rotation):
         return LINE
     targets = checks.real_array("target", target)
-    if not targets.ndim:
-        raise ValueError("target must have a last axis of components, not be a scalar")
+    # One still target will do if dt has the frames.
+    if targets.ndim < (1 if checks.real_array("dt", dt).ndim else 2):
+        raise ValueError(f"target must have the shape (frames, components), not {targets.shape}")
     space = ROTATION if rotation else vector_space(targets.shape[-1])
     space.check_positions("target", targets)
     return space

@@ -176,7 +176,7 @@ def test_partials_that_differ_in_one_number_get_it_as_a_coordinate():
         (lambda: sd.simulate(target=circle, period=360), "period is for a single angle"),
         (lambda: sd.follow([[1, 2]], 1, dt=1, vector=True, period=360), "period is for a single"),
         (lambda: sd.simulate(target=path(3), position=[1, 2]), "position must have 3 components"),
-        (lambda: sd.simulate(target=circle, position=[1, 2]), "a row of 2 components"),
+        (lambda: sd.simulate(target=circle, position=[1, 2]), "position must have 3 components"),
         (lambda: sd.simulate(target=path(3), velocity=[1, 2, np.nan]), "must be a finite number"),
         (lambda: sd.simulate(target=path(3), position=[1, 2, 1e40]), "float32 ends at"),
         (lambda: sd.simulate(target=lambda time: circle(time).T), "column_stack"),
@@ -191,4 +191,35 @@ def test_partials_that_differ_in_one_number_get_it_as_a_coordinate():
 )
 def test_what_does_not_fit_a_vector_is_refused(call, words):
     with pytest.raises(ValueError, match=words):
+        call()
+
+
+@pytest.mark.parametrize("start", [{"position": [0, 0, 20]}, {"velocity": [0, 0, 0]}])
+def test_a_flat_list_is_one_vector_behind_a_function_even_if_its_numbers_repeat(start):
+    result = sd.sweep("exact", target=circle, **start)
+    run = sd.simulate("exact", target=circle, **start)
+    assert result.final_gap.item() == pytest.approx(norm(run.gap[-1]))
+    assert_same_run(sd.replay(result, target=circle), run)
+
+
+def test_a_list_of_starts_may_begin_with_the_default():
+    assert sd.sweep(target=circle, position=[None, [1, 2, 3]]).sizes == {"position": 2}
+
+
+def test_a_flat_list_is_swept_behind_a_function_of_single_numbers():
+    assert sd.sweep(input=lambda t: np.sin(t) / t, position=[1, 2, 3]).sizes == {"position": 3}
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: sd.follow([1, 2], 1, dt=0.1, vector=True), r"\(frames, components\), not \(2,\)"),
+        (lambda: Samples([0, 1], [[0, 0, 0], [1, np.nan, 3]]), r"values\[1, 1\] must be a finite"),
+        (lambda: sd.simulate(target=circle, position=[[1, 2, 3]]), r"not \[\(1.0, 2.0, 3.0\)\]"),
+        (lambda: sd.loop.simulate(motion=circle), r"a value for each time: .* times$"),
+        (lambda: sd.simulate("Spring(0.5)"), r"such as sd.Spring\(0.5\), not the text"),
+    ],
+)
+def test_an_error_speaks_of_what_the_user_passed(call, words):
+    with pytest.raises((TypeError, ValueError), match=words):
         call()
