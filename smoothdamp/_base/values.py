@@ -10,7 +10,7 @@ import numpy as np
 
 from . import checks
 
-_LONGEST_REPR = 256  # numbers; a longer recording is summarised
+_LONGEST_REPR = 256  # samples or frames; a longer recording is summarised
 
 
 def source(value: object) -> str:
