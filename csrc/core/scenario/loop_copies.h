@@ -10,12 +10,11 @@ INLINE void play_scalars(prepare_function *prepare, step_function *step, int tra
                          loop_memory memory, const block_context *block, loop_task task)
 {
     const sd_space line = {SD_LINE, 1}, space = {block->scenario->space.kind, 1};
-    const bool steady = block->inputs->steady, unlimited = block->followers->unlimited;
     const bool has_unlimited_copy = IS_FLOAT32 && (traits & SD_LIMIT);
     if (HAS_FAST_COPIES && task.output == FOLD) {
-        if (!steady) {
+        if (!block->inputs->steady) {
             play(prepare, step, (loop_options){line, FOLD, false, false}, memory, block, task);
-        } else if (has_unlimited_copy && unlimited) {
+        } else if (has_unlimited_copy && block->followers->unlimited) {
             play(prepare, step, (loop_options){line, FOLD, true, true}, memory, block, task);
         } else {
             play(prepare, step, (loop_options){line, FOLD, true, false}, memory, block, task);
