@@ -1,5 +1,6 @@
 """Checks of the parameters that `simulate`, `sweep` and `loop` share, singly and together."""
 
+import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
@@ -172,6 +173,11 @@ def check_follower(settings: Mapping[str, Setting]) -> None:
     shortest = smooth_times.min(where=smooth_times > 0, initial=np.inf)
     for smoother in settings["smoother"].entries:
         smoother.check_limit(speeds)
+        if len(smooth_times) > 1 and not smoother.has_smooth_time:
+            unused = (
+                f"smoother {smoother.name!r} takes no smooth_time, so sweeping it changes nothing"
+            )
+            warnings.warn(unused, stacklevel=1)
         if shortest < 1e-9 and isinstance(smoother, BuiltIn):
             _check_overflow(smoother, shortest, precisions)
 

@@ -127,6 +127,8 @@ def _coordinates(settings: dict[str, Setting]) -> dict[str, Coordinate]:
             same = (values == values[0]).all()
             found[name] = coordinate(name, values, along=None if same else signal)
             found[name].attrs["default_for"] = signal
+    for name in ("max_speed", "velocity") if "rotation" in settings else ():
+        found[name].attrs["units"] = "degrees/s"
     for optional in found.keys() & {"period", "rotation"}:
         # A cell that lost it would look like one that never had it.
         for name in settings.keys() & found:

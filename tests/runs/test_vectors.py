@@ -88,6 +88,7 @@ def test_metrics_use_the_length_of_each_difference(backend, rotation):
     timings = [0.02, Recorded([0.01, 0, 0.07, 0.02])]
     result = sd.sweep("exact_stop", dt=timings, **settings, metrics=UNSIGNED, precision="float64")
     assert result.max_gap.units == ("degrees" if rotation else "units")
+    assert result.max_speed.units == result.peak_speed.units
     for i, j in np.ndindex(2, 3):
         cell = result.isel(dt=i, smooth_time=j)
         run = sd.replay(cell)
