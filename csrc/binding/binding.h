@@ -39,7 +39,7 @@ static inline int sd_type_number(sd_precision precision)
 void sd_write_recipes(void); // once, before any ufunc is made
 PyObject *sd_make_ufunc(PyObject *module, PyObject *arguments);
 
-// ---- definitions.c ----
+// ---- definition_ufuncs.c ----
 
 int sd_add_definitions(PyObject *module);
 
