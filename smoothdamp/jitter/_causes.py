@@ -29,7 +29,10 @@ def explanations(motion: Motion) -> list[Fit]:
     judge = _Judge(motion)
     if not judge.has_anything_to_explain():
         return []
-    fits = [fit for fit in judge.fits() if judge.explains(fit, judge.logged)]
+    tried = list(judge.fits())
+    fits = [fit for fit in tried if judge.explains(fit, judge.logged)]
+    # An average cuts long frames short too, so it has to do better than a limit, proven or not.
+    fits = [fit for fit in fits if not fit.clock.is_average or judge.prefers(fit, tried[0])]
     if not fits:
         return []
     best = fits[0]
