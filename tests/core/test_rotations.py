@@ -171,7 +171,7 @@ STILL = sd.inputs.Samples([0, 1], [IDENTITY] * 2)
         ({"position": ZERO}, "position has a quaternion that is zero"),
         ({"position": 0}, "position must have a quaternion's 4"),
         ({"target": sd.inputs.Samples([0, 1], [[0, 0, 1]] * 2)}, "quaternion's 4"),
-        ({"target": sd.inputs.Samples([0, 1, 2, 3], IDENTITY)}, "quaternion's 4"),
+        ({"target": sd.inputs.Samples([0, 1, 2, 3], IDENTITY)}, "with 4 components"),
         ({"target": np.sin}, "a row of 4 components"),
         ({"target": 1}, "must be Samples or a function with 4"),
         ({"target": None}, "needs a target"),
