@@ -239,11 +239,12 @@ INLINE void exact_vectors(const exact_constants *c, ptrdiff_t count, component *
     try_spring(c, count, parts);
     if (!c->unlimited && any(greater(spring_error(c, count, parts), splat(0)))) {
         // The rare path works on copies, so that the usual one can stay in registers.
+        exact_constants constants = *c;
         component *copies = c->given.resources->scratch;
         for (ptrdiff_t i = 0; i < count; i++) {
             copies[i] = parts[i];
         }
-        apply_limit(c, count, copies);
+        apply_limit(&constants, count, copies);
         for (ptrdiff_t i = 0; i < count; i++) {
             parts[i].o = copies[i].o;
         }
