@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings, strategies
 
 import smoothdamp as sd
 from tests.helpers import using_backend
@@ -37,6 +37,12 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs third-party data from ../shared, which is not part of the repository")
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def start_hypothesis():
+    """Its first run looks for references to an object of its own, which a freeze would hide."""
+    given(strategies.none())(lambda _: None)()
 
 
 @pytest.fixture(autouse=True, scope="module")

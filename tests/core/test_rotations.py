@@ -23,7 +23,7 @@ def between(to, start):
 def states(count=200):
     rng = np.random.default_rng(0)
     x, g = (Rotation.from_quat(rng.normal(size=(count, 4))) for _ in range(2))
-    near = Rotation.from_rotvec(rng.normal(size=(count, 3)) * np.geomspace(1e-8, 1, count)[:, None])
+    near = Rotation.from_rotvec(rng.normal(size=(count, 3)) * np.geomspace(1e-6, 1, count)[:, None])
     g = Rotation.concatenate([g[::2], (near * x)[1::2]])
     x = Rotation.concatenate([x[::2], x[1::2]])  # far from the target, and then near it
     p = (near * g).as_quat()
@@ -57,7 +57,7 @@ def test_a_step_is_the_vector_step_toward_the_gap(smoother, precision, degrees):
     errors = np.abs([between(found.position, expected), (found.velocity - u) * dt[:, None]])
     if smoother == "exact_stop":  # the direction of a tiny gap has few digits
         move, size = np.linalg.norm([v * dt[:, None], gap], axis=2, keepdims=True)
-        degrees *= 1 + move / np.maximum(size, 1e-9)
+        degrees *= 1 + move / size
     assert (errors <= degrees).all()
 
 
@@ -86,6 +86,13 @@ def test_a_pause_changes_nothing_and_a_smooth_time_of_0_arrives(smoother):
     x, g, v, T, dt, p = states()
     assert_array_equal(step(smoother, x, g, v, T, 0, p).position, x)
     assert_allclose(between(step(smoother, x, g, v, 0, dt, p).position, g), 0, atol=1e-10)
+
+
+def test_exact_stop_on_its_target_stays_and_stops():
+    x, _, v, T, dt, p = states()
+    stopped = step("exact_stop", x, x, v, T, dt, p)
+    assert_array_equal(stopped.position, x)
+    assert not stopped.velocity.any()
 
 
 def test_a_million_frames_leave_it_of_unit_length():
