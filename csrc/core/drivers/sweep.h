@@ -272,7 +272,7 @@ static run_batch *allocate_batch(workspace *memory, const sd_scenario *scenario,
     if (wants_metric_with(grid, SD_REFERENCED)) {
         batch->moments = allocate(memory, 1, sizeof *batch->moments);
     }
-    batch->needs_history = !HAS_FAST_COPIES || space.kind != SD_LINE || scenario->host.step ||
+    batch->needs_history = !FOLDS_IN_THE_LOOP || space.kind != SD_LINE || scenario->host.step ||
                            grid->reference.recording || !wants_only_motion(&batch->rows[0].sums);
     return memory->exhausted ? NULL : batch;
 }

@@ -4,23 +4,41 @@
 
 #include "loop.h"
 
-enum { HAS_FAST_COPIES = WIDTH > 1, IS_FLOAT32 = sizeof(real) == sizeof(float) };
+enum {
+    HAS_FAST_COPIES = WIDTH > 1,
+    IS_FLOAT32 = sizeof(real) == sizeof(float),
+    // In doubles, folding within the loop measures slower than folding a history.
+    FOLDS_IN_THE_LOOP = HAS_FAST_COPIES && IS_FLOAT32
+};
+
+// Two copies, for a smoother that has a limit to leave out.
+INLINE void play_on_a_line(prepare_function *prepare, step_function *step, int traits,
+                           loop_output output, bool steady, loop_memory memory,
+                           const block_context *block, loop_task task)
+{
+    const sd_space line = {SD_LINE, 1};
+    if ((traits & SD_LIMIT) && block->followers->unlimited) {
+        play(prepare, step, (loop_options){line, output, steady, true}, memory, block, task);
+    } else {
+        play(prepare, step, (loop_options){line, output, steady, false}, memory, block, task);
+    }
+}
 
 INLINE void play_scalars(prepare_function *prepare, step_function *step, int traits,
                          loop_memory memory, const block_context *block, loop_task task)
 {
     const sd_space line = {SD_LINE, 1}, space = {block->scenario->space.kind, 1};
-    const bool has_unlimited_copy = IS_FLOAT32 && (traits & SD_LIMIT);
-    if (HAS_FAST_COPIES && task.output == FOLD) {
-        if (!block->inputs->steady) {
-            play(prepare, step, (loop_options){line, FOLD, false, false}, memory, block, task);
-        } else if (has_unlimited_copy && block->followers->unlimited) {
-            play(prepare, step, (loop_options){line, FOLD, true, true}, memory, block, task);
+    if (FOLDS_IN_THE_LOOP && task.output == FOLD) {
+        if (block->inputs->steady) {
+            play_on_a_line(prepare, step, traits, FOLD, true, memory, block, task);
         } else {
-            play(prepare, step, (loop_options){line, FOLD, true, false}, memory, block, task);
+            play_on_a_line(prepare, step, traits, FOLD, false, memory, block, task);
         }
-    } else if (HAS_FAST_COPIES && IS_FLOAT32 && task.output == HISTORY && space.kind == SD_LINE) {
+    } else if (FOLDS_IN_THE_LOOP && task.output == HISTORY && space.kind == SD_LINE) {
         play(prepare, step, (loop_options){line, HISTORY, false, false}, memory, block, task);
+    } else if (HAS_FAST_COPIES && !IS_FLOAT32 && task.output == HISTORY && space.kind == SD_LINE &&
+               block->inputs->steady) {
+        play_on_a_line(prepare, step, traits, HISTORY, true, memory, block, task);
     } else {
         const loop_output output = task.output == HISTORY ? HISTORY : FULL_HISTORY;
         play(prepare, step, (loop_options){space, output, false, false}, memory, block, task);
