@@ -4,7 +4,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._base.structs import Reference, Scenario
+from ._base.structs import Reference, Scenario, Schedules
 
 LIMIT: Final[int]
 PREVIOUS: Final[int]
@@ -38,8 +38,6 @@ JUMP: Final[int]
 SINE: Final[int]
 SAMPLES: Final[int]
 FUNCTION: Final[int]
-TIMING_NUMBERS: Final[int]
-SIGNAL_NUMBERS: Final[int]
 overshoot: np.ufunc
 kink: np.ufunc
 zigzag: np.ufunc
@@ -49,13 +47,13 @@ def use_backend(name: str, /) -> None: ...
 def smoothers() -> list[tuple[str, int]]: ...
 def metrics() -> list[tuple[str, str, str, int]]: ...
 def make_ufunc(smoother: int, precision: int, space: int, /) -> np.ufunc: ...
-def frame_times(scenario: Scenario, schedule: NDArray[np.void], /) -> NDArray[np.float64]: ...
+def frame_times(scenario: Scenario, schedule: Schedules, /) -> NDArray[np.float64]: ...
 def trace(
-    scenario: Scenario, schedule: NDArray[np.void], follower: NDArray[np.void], /
+    scenario: Scenario, schedule: Schedules, follower: NDArray[np.void], /
 ) -> dict[str, NDArray[Any]]: ...
 def sweep(
     scenario: Scenario,
-    schedules: NDArray[np.void],
+    schedules: Schedules,
     followers: NDArray[np.void],
     tolerance: float,
     metrics: tuple[NDArray[Any] | None, ...],

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._base import checks
-from ._base.structs import NO_SERIES, SCHEDULE, Doubles, Scenario
+from ._base.structs import NO_SERIES, Doubles, Scenario, Schedules
 from ._base.values import Recording, Value
 
 if TYPE_CHECKING:
@@ -33,13 +33,12 @@ class Timing(Value):
 
     def frames(self, duration: float, seed: int = 0) -> Doubles:
         """The frame times of a run, in seconds, before a run's precision rounds them."""
-        schedule = np.zeros(1, SCHEDULE)
-        schedule["duration"] = duration = checks.number("duration", duration, checks.SECONDS)
-        schedule["seed"] = checks.integer("seed", seed, 0)
+        duration = checks.number("duration", duration, checks.SECONDS)
+        seeds = np.array([checks.integer("seed", seed, 0)], np.int64)
         checks.frame_limit(duration, self._mean(duration))
         recorded = self.dt if isinstance(self, Recorded) else NO_SERIES
-        if not recorded.size:
-            schedule["timing"][0, : len(self._key())] = self._key()
+        numbers = np.array([() if recorded.size else self._key()], np.float64)
+        schedule = Schedules(1, numbers, duration=np.array([duration], np.float64), seed=seeds)
         frames = _core.frame_times(Scenario(timing=self._code, recorded_dt=recorded), schedule)
         if not frames.size:
             raise ValueError(f"a duration of {duration:g} has no frames of {self}")

@@ -73,7 +73,7 @@ static PyObject *use_backend(PyObject *Py_UNUSED(module), PyObject *name)
 static PyObject *list_smoothers(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
 {
     PyObject *rows = PyList_New(0);
-#define APPEND_SMOOTHER(name, family, vector_form, traits) \
+#define APPEND_SMOOTHER(name, family, unguarded, vector_form, traits) \
     append(&rows, Py_BuildValue("(si)", #name, traits));
     SD_SMOOTHERS(APPEND_SMOOTHER)
     return rows;
@@ -116,7 +116,7 @@ static const struct {
     CONSTANT(RELATIVE), CONSTANT(ABSOLUTE), CONSTANT(GIVEN),
     CONSTANT(STEADY), CONSTANT(UNSTEADY), CONSTANT(HITCH), CONSTANT(VSYNC), CONSTANT(RECORDED),
     CONSTANT(CONSTANT), CONSTANT(KEY_CYCLE), CONSTANT(JUMP), CONSTANT(SINE), CONSTANT(SAMPLES),
-    CONSTANT(FUNCTION), CONSTANT(TIMING_NUMBERS), CONSTANT(SIGNAL_NUMBERS),
+    CONSTANT(FUNCTION),
     CONSTANT(REFERENCE_PADDING),
     // clang-format on
 };

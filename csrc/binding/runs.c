@@ -22,9 +22,54 @@ static bool parse_table(PyObject *object, size_t row_size, table *t)
     return true;
 }
 
+// One for each number that a row may have. Those that the array lacks are 0.
+static bool parse_columns(PyObject *object, int type_number, ptrdiff_t rows, sd_column *columns, int count)
+{
+    static const double zero = 0;
+    PyArrayObject *array = sd_as_array(object, count > 1 ? 2 : 1, type_number, 0);
+    if (!array) {
+        return false;
+    }
+    const npy_intp length = PyArray_DIM(array, 0), width = count > 1 ? PyArray_DIM(array, 1) : 1;
+    for (int i = 0; i < count; i++) {
+        columns[i] = (sd_column){(const char *)&zero, 0};
+        if (i < width) {
+            columns[i].data = PyArray_BYTES(array) + (i > 0 ? i * PyArray_STRIDE(array, 1) : 0);
+            columns[i].stride = length == 1 ? 0 : PyArray_STRIDE(array, 0);
+        }
+    }
+    return sd_require(rows > 0 && (length == 1 || length == rows) && width <= count,
+                      "the core was given a table of the wrong size");
+}
+
+// From a Schedules of _base/structs.py.
 static int parse_schedules(PyObject *object, void *parsed)
 {
-    return parse_table(object, sizeof(sd_schedule), parsed);
+    sd_schedules *s = parsed;
+    PyObject *timing = NULL, *signal = NULL, *duration = NULL;
+    PyObject *seed = NULL, *offset = NULL, *reference = NULL;
+    Py_ssize_t count = 0;
+    if (!sd_require(PyTuple_Check(object), "schedules are a tuple") ||
+        !PyArg_ParseTuple(object, "nOOOOOO", &count, &timing, &signal, &duration, &seed, &offset, &reference)) {
+        return false;
+    }
+    s->count = count;
+    return parse_columns(timing, NPY_DOUBLE, count, s->timing, SD_TIMING_NUMBERS) &&
+           parse_columns(signal, NPY_DOUBLE, count, s->signal, SD_SIGNAL_NUMBERS) &&
+           parse_columns(duration, NPY_DOUBLE, count, &s->duration, 1) &&
+           parse_columns(seed, NPY_INT64, count, &s->seed, 1) &&
+           parse_columns(offset, NPY_INT64, count, &s->offset, 1) &&
+           parse_columns(reference, NPY_INT64, count, &s->reference, 1);
+}
+
+// A negative number counts as a huge one.
+static uint64_t largest_index(sd_column column, ptrdiff_t count)
+{
+    uint64_t largest = 0;
+    for (ptrdiff_t i = 0; i < (column.stride ? count : 1); i++) {
+        largest = Py_MAX(largest, *(const uint64_t *)(column.data + (i * column.stride)));
+    }
+    return largest;
 }
 
 static bool parse_followers(PyObject *object, const sd_call *call, table *parsed)
@@ -32,7 +77,7 @@ static bool parse_followers(PyObject *object, const sd_call *call, table *parsed
     return parse_table(object, sd_follower_size(call->scenario.space), parsed);
 }
 
-static bool list_frames(sd_call *call, const sd_schedule *schedule, double *dt, ptrdiff_t *count)
+static bool list_frames(sd_call *call, const sd_schedules *schedule, double *dt, ptrdiff_t *count)
 {
     const sd_kernels *kernels = sd_begin_call(call);
     return sd_end_call(call, kernels->frame_times(&call->scenario, schedule, dt, count));
@@ -48,14 +93,14 @@ static void *data_of(PyObject *array) { return PyArray_DATA((PyArrayObject *)arr
 PyObject *sd_frame_times(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
-    table schedule = {0};
+    sd_schedules schedule = {0};
     ptrdiff_t frames = 0;
     if (!PyArg_ParseTuple(arguments, "O&O&", sd_parse_call, &call, parse_schedules, &schedule) ||
-        !list_frames(&call, schedule.rows, NULL, &frames)) {
+        !list_frames(&call, &schedule, NULL, &frames)) {
         return NULL;
     }
     PyObject *dt = new_column(frames, NPY_DOUBLE);
-    if (dt && !list_frames(&call, schedule.rows, data_of(dt), &frames)) {
+    if (dt && !list_frames(&call, &schedule, data_of(dt), &frames)) {
         Py_CLEAR(dt);
     }
     return dt;
@@ -64,14 +109,14 @@ PyObject *sd_frame_times(PyObject *Py_UNUSED(module), PyObject *arguments)
 PyObject *sd_trace_run(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
-    table schedule = {0};
+    sd_schedules schedule = {0};
     table follower = {0};
     PyObject *rows = NULL;
     sd_trace trace = {0};
     if (!PyArg_ParseTuple(arguments, "O&O&O", sd_parse_call, &call, parse_schedules, &schedule,
                           &rows) ||
         !parse_followers(rows, &call, &follower) ||
-        !list_frames(&call, schedule.rows, NULL, &trace.frames)) {
+        !list_frames(&call, &schedule, NULL, &trace.frames)) {
         return NULL;
     }
     const int stored = sd_type_number(call.precision);
@@ -110,7 +155,7 @@ PyObject *sd_trace_run(PyObject *Py_UNUSED(module), PyObject *arguments)
     trace.guard = guard;
 
     const sd_kernels *kernels = sd_begin_call(&call);
-    if (!sd_end_call(&call, kernels->trace(&call.scenario, schedule.rows, follower.rows, &trace))) {
+    if (!sd_end_call(&call, kernels->trace(&call.scenario, &schedule, follower.rows, &trace))) {
         Py_CLEAR(columns);
     }
     return columns;
@@ -119,10 +164,8 @@ PyObject *sd_trace_run(PyObject *Py_UNUSED(module), PyObject *arguments)
 // One past the last cell that the grid writes. A negative offset counts as a huge one.
 static uint64_t cells_reached(const sd_grid *grid, sd_space space)
 {
-    uint64_t schedule = 0, follower = 0;
-    for (ptrdiff_t i = 0; i < grid->schedule_count; i++) {
-        schedule = Py_MAX(schedule, (uint64_t)grid->schedules[i].offset);
-    }
+    const uint64_t schedule = largest_index(grid->schedules.offset, grid->schedules.count);
+    uint64_t follower = 0;
     for (ptrdiff_t i = 0; i < grid->follower_count; i++) {
         follower = Py_MAX(follower, (uint64_t)sd_follower_at(grid->followers, i, space)->offset);
     }
@@ -181,18 +224,16 @@ static bool parse_reference(PyObject *object, const sd_call *call, sd_grid *grid
         (sd_reference){PyArray_DATA(positions), PyArray_DATA(times), rows, dt, recording};
     const double row_size = (double)call->scenario.space.components * (double)grid->follower_count;
     const double size = (double)PyArray_SIZE(times) * (double)rows * row_size;
-    bool fits =
-        rows >= 2 && dt > 0 && size + SD_REFERENCE_PADDING <= (double)PyArray_SIZE(positions);
-    for (ptrdiff_t i = 0; i < grid->schedule_count; i++) {
-        fits &= (uint64_t)grid->schedules[i].reference < (uint64_t)PyArray_SIZE(times);
-    }
+    const uint64_t last = largest_index(grid->schedules.reference, grid->schedules.count);
+    const bool fits = rows >= 2 && dt > 0 && last < (uint64_t)PyArray_SIZE(times) &&
+        size + SD_REFERENCE_PADDING <= (double)PyArray_SIZE(positions);
     return sd_require(fits, "the reference is too small for the grid");
 }
 
 PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
-    table schedules = {0};
+    sd_schedules schedules = {0};
     table followers = {0};
     double tolerance = 0;
     PyObject *rows = NULL, *metrics = NULL, *reference = NULL, *poll = NULL;
@@ -203,9 +244,8 @@ PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
         return NULL;
     }
     call.poll = poll == Py_None ? NULL : poll;
-    sd_grid grid = {.schedules = schedules.rows,
+    sd_grid grid = {.schedules = schedules,
                     .followers = followers.rows,
-                    .schedule_count = schedules.count,
                     .follower_count = followers.count,
                     .tolerance = tolerance};
     if (!parse_metrics(metrics, &grid, call.scenario.space) ||

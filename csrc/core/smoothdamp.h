@@ -157,15 +157,22 @@ typedef struct {
     sd_host host;
 } sd_scenario;
 
-// The half of a run's settings that decides its frame times and its signal.
+// Aligned numbers of 8 bytes. The stride is in bytes, and 0 if one number serves for all.
 typedef struct {
-    double timing[SD_TIMING_NUMBERS]; // as listed in sd_timing
-    double signal[SD_SIGNAL_NUMBERS]; // as listed in sd_signal
-    double duration;
-    uint64_t seed;
-    int64_t offset;
-    int64_t reference; // which of the reference's schedules has the same signal and duration
-} sd_schedule;
+    const char *data;
+    ptrdiff_t stride;
+} sd_column;
+
+// A schedule is the half of a run's settings that decides its frame times and its signal. They come
+// as columns, since in a long list of them only one or two numbers vary.
+typedef struct {
+    ptrdiff_t count;
+    sd_column timing[SD_TIMING_NUMBERS]; // doubles, as listed in sd_timing
+    sd_column signal[SD_SIGNAL_NUMBERS]; // doubles, as listed in sd_signal
+    sd_column duration;                  // doubles
+    sd_column seed, offset;              // int64_t
+    sd_column reference; // int64_t: which of the reference's has the same signal and duration
+} sd_schedules;
 
 // The other half: the object that follows, and where it starts.
 typedef struct {
@@ -227,9 +234,9 @@ typedef struct {
 
 // Every schedule with every follower. A run's metrics go to the sum of their two offsets.
 typedef struct {
-    const sd_schedule *schedules;
+    sd_schedules schedules;
     const sd_follower *followers;
-    ptrdiff_t schedule_count, follower_count;
+    ptrdiff_t follower_count;
     double tolerance;
     void *metrics[SD_METRIC_COUNT]; // NULL if not wanted
     sd_reference reference;
@@ -250,11 +257,11 @@ double sd_zigzag(const double arguments[2]);
 typedef struct {
     sd_status (*step)(const sd_steps *);
     sd_status (*follow)(const sd_scenario *, const sd_paths *);
-    sd_status (*trace)(const sd_scenario *, const sd_schedule *, const sd_follower *,
+    sd_status (*trace)(const sd_scenario *, const sd_schedules *, const sd_follower *,
                        const sd_trace *);
     sd_status (*sweep)(const sd_scenario *, const sd_grid *);
     // Counts a run's frames, and writes their times unless `dt` is NULL.
-    sd_status (*frame_times)(const sd_scenario *, const sd_schedule *, double *dt,
+    sd_status (*frame_times)(const sd_scenario *, const sd_schedules *, double *dt,
                              ptrdiff_t *count);
 } sd_kernels;
 

@@ -11,18 +11,19 @@ from .. import _core
 from .space import LINE, Space
 
 Doubles = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
-SCHEDULE = np.dtype(
-    [
-        ("timing", np.float64, _core.TIMING_NUMBERS),
-        ("signal", np.float64, _core.SIGNAL_NUMBERS),
-        ("duration", np.float64),
-        ("seed", np.uint64),
-        ("offset", np.int64),
-        ("reference", np.int64),
-    ],
-    align=True,
-)
+
+class Schedules(NamedTuple):
+    """Each array has a row for each schedule, or one for them all."""
+
+    rows: int
+    timing: Doubles  # as many numbers in a row as the kind of timing has
+    signal: Doubles = np.zeros((1, 0))  # likewise
+    duration: Doubles = np.zeros(1)
+    seed: Integers = np.zeros(1, np.int64)
+    offset: Integers = np.zeros(1, np.int64)
+    reference: Integers = np.zeros(1, np.int64)
 
 
 @functools.cache

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._base.precisions import PRECISIONS, Precision
 from .._base.space import ANGLE, ROTATION, Space
-from .._base.structs import SCHEDULE, Doubles, Reference, Scenario, follower_dtype
+from .._base.structs import Doubles, Reference, Scenario, Schedules, follower_dtype
 from .._base.values import Recording, Value
 from .._grid.arguments import Setting
 from .._grid.workers import Positions, Results
@@ -191,17 +191,18 @@ class Job:
             return scenario._replace(signal=_core.FUNCTION, function=function)
         return scenario._replace(signal=_core.CONSTANT if signal is float else signal._code)
 
-    def schedules(self, offsets: Offsets | None = None) -> NDArray[np.void]:
+    def schedules(self, offsets: Offsets | None = None) -> Schedules:
         """Ordered by length, since runs that share SIMD lanes all wait for the longest."""
         columns = self._spread(_SCHEDULE_SETTINGS, offsets)
-        alike = (*columns["offset"].shape[:2], 1, 1)  # in all but dt and seed, the last two
-        columns["reference"] = np.arange(math.prod(alike)).reshape(alike)
-        table = _table(SCHEDULE, columns)
-        lengths = np.broadcast_to(columns["duration"] / columns["mean_dt"], table.shape).ravel()
-        changes = np.diff(lengths)
-        if (changes <= 0).all() or (changes >= 0).all():
-            return table.ravel()
-        return table.ravel().take(np.argsort(lengths, kind="stable"))
+        shape = columns["offset"].shape
+        alike = (*shape[:2], 1, 1)  # in all but dt and seed, the last two
+        columns["reference"] = np.arange(math.prod(alike), dtype=np.int64).reshape(alike)
+        lengths = _flat(columns["duration"] / columns.pop("mean_dt"), shape)
+        table = {name: _flat(column, shape) for name, column in columns.items()}
+        if not ((lengths[1:] <= lengths[:-1]).all() or (lengths[1:] >= lengths[:-1]).all()):
+            order = np.argsort(lengths, kind="stable")
+            table = {name: c[order] if len(c) > 1 else c for name, c in table.items()}
+        return Schedules(math.prod(shape), **table)
 
     def followers(self, offsets: Offsets | None = None) -> NDArray[np.void]:
         columns = self._spread(FOLLOWER_SETTINGS, offsets)
@@ -219,12 +220,16 @@ class Job:
         if offsets:
             elsewhere = set(offsets) - {*_SCHEDULE_SETTINGS, *FOLLOWER_SETTINGS}
             columns["offset"] += sum(offsets[name][0] for name in elsewhere)
-        return _table(follower_dtype(self.space), columns).ravel()
+        table = np.zeros(columns["offset"].shape, follower_dtype(self.space))
+        for name, column in columns.items():
+            # A rotation's velocity has fewer numbers than its field has room for.
+            table[name][(..., *map(slice, column.shape[axes:]))] = column
+        return table.ravel()
 
     def _spread(self, table: tuple[str, ...], offsets: Offsets | None) -> dict[str, NDArray[Any]]:
         """The columns of these settings, each along an axis of its own."""
         names = [name for name in table if name in self.groups]
-        columns = {"offset": np.zeros([self.size(name) for name in names], int)}
+        columns = {"offset": np.zeros([self.size(name) for name in names], np.int64)}
         for axis, name in enumerate(names):
             shape = [1] * len(names)
             shape[axis] = self.size(name)
@@ -300,22 +305,12 @@ def _columns(name: str, kind: Any, entries: parameters.Entries) -> dict[str, NDA
     return {"signal": numbers, "duration": default_durations(entries)}
 
 
-def _table(dtype: np.dtype[np.void], columns: dict[str, NDArray[Any]]) -> NDArray[np.void]:
-    fields = [name for name in dtype.names or () if name in columns]
-    first = np.zeros((), dtype)
-    for name in fields:
-        _field(first, name, columns)[...] = columns[name][(0,) * columns["offset"].ndim]
-    # Most fields are the same in every row, and copying whole rows is the fastest way to fill them.
-    table = first.repeat(columns["offset"].size).reshape(columns["offset"].shape)
-    for name in fields:
-        if columns[name].size > _field(first, name, columns).size:
-            _field(table, name, columns)[...] = columns[name]
-    return table
-
-
-def _field(table: NDArray[Any], name: str, columns: dict[str, NDArray[Any]]) -> NDArray[Any]:
-    """A timing or signal may have fewer numbers than its field has room for."""
-    return table[name][..., : columns[name].shape[-1]] if table.dtype[name].shape else table[name]
+def _flat(column: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """A row for each cell of a table of this shape, or one if the column is the same in all."""
+    rows, numbers = math.prod(column.shape[: len(shape)]), column.shape[len(shape) :]
+    if rows not in (1, math.prod(shape)):
+        rows, column = math.prod(shape), np.broadcast_to(column, shape + numbers)
+    return column.reshape(rows, *numbers)
 
 
 def _is_function(kind: object) -> bool:

@@ -9,14 +9,13 @@
 #include "../scenario/advance.h"
 #include "../scenario/signals.h"
 
-enum { MOST_ROWS = 16, NO_RUN = -1 };
+enum { MOST_ROWS = 16 };
 
 typedef struct {
     followers *followers;
     follower_state *start;
     metric_sums sums;
     ptrdiff_t first_follower;
-    bool may_rest;         // the last block ended as it began
     int64_t offset[LANES]; // of each lane's follower in the results, or NO_RUN
 } follower_row;
 
@@ -29,18 +28,12 @@ typedef struct {
     follower_row rows[MOST_ROWS];
     int row_count;
     bool needs_history;
-    int64_t offset[LANES]; // of each lane's schedule; NO_RUN once it has been reported
 } run_batch;
 
+// The runs that end within a block.
 typedef struct {
-    int lane, frame;
-    int64_t offset;
-} ending;
-
-// The runs that end within a block, earliest first.
-typedef struct {
-    ending list[LANES];
-    int count;
+    row frames;   // how many of the block's each has; any other number for the other lanes
+    uint64_t set; // bit i is set if any has i
 } endings;
 
 INLINE ptrdiff_t groups_of(ptrdiff_t size, ptrdiff_t count) { return (count + size - 1) / size; }
@@ -52,7 +45,7 @@ static int best_lanes_per_schedule(const sd_grid *grid)
     int best = LANES;
     double least = INFINITY;
     for (int lanes = LANES; lanes >= 1; lanes /= 2) {
-        ptrdiff_t batches = groups_of(LANES / lanes, grid->schedule_count);
+        ptrdiff_t batches = groups_of(LANES / lanes, grid->schedules.count);
         ptrdiff_t rows = groups_of(lanes, grid->follower_count);
         double cost = (double)batches * (double)((2 * rows) + groups_of(MOST_ROWS, rows));
         if (cost < 0.95 * least) {
@@ -96,57 +89,32 @@ static bool start_batch(run_batch *batch, ptrdiff_t first)
 {
     const sd_grid *grid = batch->grid;
     const sd_scenario *scenario = batch->block.scenario;
-    const sd_schedule *schedules[LANES];
-    for (int lane = 0; lane < LANES; first++) {
-        const sd_schedule *schedule = first < grid->schedule_count ? &grid->schedules[first] : NULL;
-        for (int copy = 0; copy < batch->layout.lanes_per_schedule; copy++, lane++) {
-            schedules[lane] = schedule;
-            batch->offset[lane] = schedule ? schedule->offset : NO_RUN;
-            batch->layout.reference[lane] = schedule ? schedule->reference : 0;
-        }
-    }
+    spread_schedules(&batch->source->clock.schedules, &grid->schedules, first, batch->layout.lanes_per_schedule);
     const bool keep_time = grid->reference.recording || wants_metric_with(grid, SD_TIMED);
-    if (!start_inputs(batch->source, scenario, schedules, keep_time)) {
+    if (!start_inputs(batch->source, scenario, keep_time)) {
         return false;
     }
     for (follower_row *r = batch->rows; r < batch->rows + batch->row_count; r++) {
         memcpy(r->followers->state, r->start,
                (size_t)scenario->space.components * sizeof *r->start);
-        r->followers->at_rest = r->may_rest = false;
+        r->followers->at_rest = false;
         take_first_target(r->followers, scenario, batch->block.inputs);
         clear_sums(&r->sums);
     }
     return true;
 }
 
-static void find_endings(run_batch *batch, endings *ends)
+// A run that ends between two blocks is found in both, which does no harm.
+static void find_endings(const block_inputs *inputs, endings *ends)
 {
-    const block_inputs *inputs = batch->block.inputs;
-    const int64_t block_end = inputs->first_frame + inputs->frames;
-    int64_t ended = 0;
-    for (int lane = 0; lane < LANES; lane++) { // a quick look first: in most blocks none ends
-        ended |= inputs->length[lane] - block_end - 1;
-    }
-    ends->count = 0;
-    if (ended >= 0) {
-        return;
-    }
-    // A counting sort by frame, in which runs that go on, or have been reported, come last.
-    enum { NOT_NOW = FRAMES + 1 };
-    int frame[LANES], place[NOT_NOW + 2] = {0};
+    uint64_t set = 0;
     for (int lane = 0; lane < LANES; lane++) {
-        bool now = (inputs->length[lane] <= block_end) & (batch->offset[lane] != NO_RUN);
-        frame[lane] = now ? (int)(inputs->length[lane] - inputs->first_frame) : NOT_NOW;
-        place[frame[lane] + 1]++;
+        const uint64_t left = (uint64_t)(inputs->length[lane] - inputs->first_frame);
+        const uint64_t frames = left <= FRAMES ? left : FRAMES + 1;
+        set |= (uint64_t)1 << frames;
+        ends->frames[lane] = (real)(int32_t)frames;
     }
-    for (int i = 0; i < NOT_NOW; i++) {
-        place[i + 1] += place[i];
-    }
-    ends->count = place[NOT_NOW];
-    for (int lane = 0; lane < LANES; lane++) {
-        ends->list[place[frame[lane]]++] = (ending){lane, frame[lane], batch->offset[lane]};
-        batch->offset[lane] = frame[lane] == NOT_NOW ? batch->offset[lane] : NO_RUN;
-    }
+    ends->set = set & ~((uint64_t)1 << (FRAMES + 1));
 }
 
 INLINE frame_range block_start(const run_batch *batch)
@@ -154,54 +122,35 @@ INLINE frame_range block_start(const run_batch *batch)
     return (frame_range){&batch->block, batch->grid, &batch->layout, batch->moments, 0, 0};
 }
 
-// How a row's frames get into its sums.
-typedef enum { FROM_HISTORY, IN_THE_LOOP, NOT_AT_ALL } folding;
-
-INLINE frame_range fold_until(int end, folding how, const metric_sums *sums, frame_range range)
+INLINE frame_range fold_until(int end, const run_batch *batch, const metric_sums *sums, frame_range range)
 {
     if (end > range.end) {
         range.first = range.end;
         range.end = end;
-        if (how == FROM_HISTORY) {
+        if (batch->needs_history) {
             fold_all(sums, range);
-        } else if (how == IN_THE_LOOP) {
-            play_built_in(range.block,
-                          (loop_task){range.first, end, FOLD, sums->of[ALWAYS_FOLDED]});
+        } else {
+            play_built_in(range.block, range.first, end, FOLD, sums->of[ALWAYS_FOLDED]);
         }
     }
     return range;
 }
 
 // Stopping the fold at each ending spares it from masking lanes in every frame.
-static void measure(const run_batch *batch, const follower_row *r, const endings *ends, folding how)
+static void measure(const run_batch *batch, const follower_row *r, const endings *ends)
 {
     frame_range range = block_start(batch);
-    for (const ending *end = ends->list; end < ends->list + ends->count;) {
-        range = fold_until(end->frame, how, &r->sums, range);
-        if (how != FROM_HISTORY) {
-            memcpy(batch->block.history.position[range.end], r->followers->state->position,
-                   sizeof(row));
+    for (int frames = 0; ends->set >> frames; frames++) {
+        if ((ends->set >> frames) & 1) {
+            range = fold_until(frames, batch, &r->sums, range);
+            if (!batch->needs_history) {
+                memcpy(batch->block.history.position[frames], r->followers->state->position, sizeof(row));
+            }
+            take_results(&r->sums, range, ends->frames);
         }
-        ended_runs runs;
-        for (runs.count = 0; end < ends->list + ends->count && end->frame == range.end; end++) {
-            runs.lane[runs.count] = end->lane;
-            runs.offset[runs.count] = end->offset + r->offset[end->lane];
-            runs.count += r->offset[end->lane] != NO_RUN;
-        }
-        report(&r->sums, range, &runs);
     }
-    fold_until(batch->block.inputs->frames, how, &r->sums, range);
+    fold_until(batch->block.inputs->frames, batch, &r->sums, range);
     close_block(r->sums.of[ALWAYS_FOLDED]);
-}
-
-static void fold_in_the_loop(run_batch *batch, follower_row *r, const endings *ends)
-{
-    const history *h = &batch->block.history;
-    const int last = batch->block.inputs->frames;
-    r->followers->at_rest = false;
-    measure(batch, r, ends, IN_THE_LOOP);
-    r->may_rest = batch->block.inputs->steady && same_bits(h->position[0], h->position[last]) &&
-                  same_bits(h->velocity[0], h->velocity[last]);
 }
 
 static bool play_row(run_batch *batch, follower_row *r, const endings *ends)
@@ -209,24 +158,33 @@ static bool play_row(run_batch *batch, follower_row *r, const endings *ends)
     block_context *block = &batch->block;
     block->followers = r->followers;
     batch->layout.first_follower = r->first_follower;
-    if (!batch->needs_history && stays_at_rest(block)) {
-        measure(batch, r, ends, NOT_AT_ALL);
+    if (!batch->needs_history) {
+        measure(batch, r, ends);
         return keep_going_after(block);
     }
-    if (!batch->needs_history && !r->may_rest) {
-        fold_in_the_loop(batch, r, ends);
-        return keep_going_after(block);
-    }
-    r->may_rest = false; // a history shows whether it does
     if (!advance(block, HISTORY)) {
         return false;
     }
     if (batch->grid->reference.recording) {
         record_reference(block_start(batch));
     } else {
-        measure(batch, r, ends, FROM_HISTORY);
+        measure(batch, r, ends);
     }
     return true;
+}
+
+static void write_row(const run_batch *batch, const follower_row *r)
+{
+    const lane_schedules *schedules = &batch->source->clock.schedules;
+    int64_t cells[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        const int64_t schedule = schedules->offset[lane], follower = r->offset[lane];
+        cells[lane] = follower == NO_RUN ? NO_RUN : schedule + follower;
+    }
+    for (int lane = schedules->used; lane < LANES; lane++) {
+        cells[lane] = NO_RUN;
+    }
+    write_results(&r->sums, batch->grid, cells);
 }
 
 static bool play_batch(run_batch *batch)
@@ -238,7 +196,7 @@ static bool play_batch(run_batch *batch)
             return false;
         }
         endings ends;
-        find_endings(batch, &ends);
+        find_endings(&source->inputs, &ends);
         if (batch->moments) {
             find_moments(batch->moments, block_start(batch));
         }
@@ -247,6 +205,9 @@ static bool play_batch(run_batch *batch)
                 return false;
             }
         }
+    }
+    for (follower_row *r = batch->rows; r < batch->rows + batch->row_count; r++) {
+        write_row(batch, r);
     }
     return true;
 }
@@ -261,7 +222,8 @@ static run_batch *allocate_batch(workspace *memory, const sd_scenario *scenario,
         return NULL;
     }
     batch->grid = grid;
-    batch->layout.lanes_per_schedule = source->lanes_per_schedule = best_lanes_per_schedule(grid);
+    batch->layout.lanes_per_schedule = best_lanes_per_schedule(grid);
+    batch->layout.reference = source->clock.schedules.reference;
     batch->source = source;
     batch->block = allocate_block(memory, scenario, &source->inputs);
     for (int i = 0; i < rows_needed(batch, grid->follower_count); i++) {
@@ -284,7 +246,7 @@ static bool play_grid(run_batch *batch)
     bool going = true;
     for (ptrdiff_t f = 0; going && f < batch->grid->follower_count; f += followers_at_once) {
         lay_out_followers(batch, f);
-        for (ptrdiff_t s = 0; going && s < batch->grid->schedule_count; s += schedules_at_once) {
+        for (ptrdiff_t s = 0; going && s < batch->grid->schedules.count; s += schedules_at_once) {
             going = start_batch(batch, s) && play_batch(batch);
         }
     }

@@ -40,13 +40,13 @@ static void record_block(const sd_trace *trace, const block_context *block)
 }
 
 static bool play_trace(input_source *source, const block_context *block,
-                       const sd_schedule *schedule, const sd_follower *follower,
+                       const sd_schedules *schedule, const sd_follower *follower,
                        const sd_trace *trace)
 {
     const sd_scenario *scenario = block->scenario;
-    const sd_schedule *schedules[LANES] = {schedule};
     followers *f = block->followers;
-    bool going = start_inputs(source, scenario, schedules, true);
+    spread_schedules(&source->clock.schedules, schedule, 0, 1);
+    bool going = start_inputs(source, scenario, true);
     for (int lane = 0; lane < LANES; lane++) {
         place_follower(f, lane, follower, scenario->space);
     }
@@ -68,7 +68,7 @@ static bool play_trace(input_source *source, const block_context *block,
     return going;
 }
 
-static sd_status trace_run(const sd_scenario *scenario, const sd_schedule *schedule,
+static sd_status trace_run(const sd_scenario *scenario, const sd_schedules *schedule,
                            const sd_follower *follower, const sd_trace *trace)
 {
     workspace memory = {0};
@@ -79,7 +79,7 @@ static sd_status trace_run(const sd_scenario *scenario, const sd_schedule *sched
     return release_workspace(&memory, finished);
 }
 
-static sd_status frame_times(const sd_scenario *scenario, const sd_schedule *schedule, double *dt,
+static sd_status frame_times(const sd_scenario *scenario, const sd_schedules *schedule, double *dt,
                              ptrdiff_t *count)
 {
     workspace memory = {0};
@@ -88,8 +88,8 @@ static sd_status frame_times(const sd_scenario *scenario, const sd_schedule *sch
     if (!inputs) {
         return release_workspace(&memory, false);
     }
-    const sd_schedule *schedules[LANES] = {schedule};
-    start_clock(clock, inputs, scenario->timing, schedules, false);
+    spread_schedules(&clock->schedules, schedule, 0, 1);
+    start_clock(clock, inputs, scenario->timing, false);
     bool going = true;
     while (going && next_block(clock, inputs, scenario)) {
         for (int frame = 0; dt && frame < inputs->frames; frame++) {

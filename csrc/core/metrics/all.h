@@ -9,6 +9,7 @@
 typedef struct {
     void *of[SD_METRIC_COUNT];    // NULL for a metric that is not wanted
     size_t size[SD_METRIC_COUNT]; // 0 also for one that shares the fold of an earlier one
+    double *result[SD_METRIC_COUNT]; // for each lane whose run has ended
 } metric_sums;
 
 enum { ALWAYS_FOLDED = SD_METRIC_overshoot_up };
@@ -21,11 +22,12 @@ static metric_sums allocate_sums(workspace *memory, const sd_grid *grid, sd_spac
         size_t size;
     } folds[] = {SD_METRICS(LIST_FOLD)};
 
-    metric_sums sums = {{0}, {0}};
+    metric_sums sums = {{0}, {0}, {0}};
     for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
         if (!grid->metrics[metric] && metric != ALWAYS_FOLDED) {
             continue;
         }
+        sums.result[metric] = allocate(memory, LANES, sizeof(double));
         for (int earlier = 0; earlier < metric; earlier++) {
             if (sums.of[earlier] && strcmp(folds[earlier].name, folds[metric].name) == 0) {
                 sums.of[metric] = sums.of[earlier];
@@ -75,52 +77,70 @@ INLINE bool wants_only_motion(const metric_sums *sums)
     return !others;
 }
 
-// Runs that end where a range does, and where in the results each belongs.
-typedef struct {
-    int count;
-    int lane[LANES];
-    int64_t offset[LANES];
-} ended_runs;
+// Without a branch, so that a loop of these is vectorised.
+INLINE double pick(bool first, double a, double b)
+{
+    union { double number; uint64_t bits; } one = {a}, other = {b};
+    one.bits = other.bits ^ ((one.bits ^ other.bits) & (0 - (uint64_t)first));
+    return one.number;
+}
 
+// Takes the results of the runs that end where the range does, after `frames` of the block.
 // A run that was ever NaN has NaN for its metrics, counts aside.
-INLINE void write_metric(void *results, int64_t offset, int traits, double value, real was_nan)
+static void take_results(const metric_sums *sums, frame_range range, const row frames)
 {
-    if (traits & SD_COUNT) {
-        ((int64_t *)results)[offset] = (int64_t)value;
+    const real *was_nan = ((const motion_sums *)sums->of[ALWAYS_FOLDED])->was_nan;
+    const real now = (real)range.end;
+#define TAKE_RESULT(name, fold, long_name, units, traits) \
+    if (range.grid->metrics[SD_METRIC_##name]) { \
+        double *restrict result = sums->result[SD_METRIC_##name]; \
+        const fold##_sums *own = sums->of[SD_METRIC_##name]; \
+        NOT_UNROLLED for (int lane = at; lane < at + WIDTH; lane++) { \
+            const double value = name##_of(own, range, lane), earlier = result[lane]; \
+            const bool lost = !((traits) & SD_COUNT) & (was_nan[lane] != 0); \
+            result[lane] = pick(frames[lane] == now, pick(lost, NAN, value), earlier); \
+        } \
+    }
+    for (int at = 0; at < LANES; at += WIDTH) {
+        if (any(equal(load(frames + at), splat(now)))) {
+            SD_METRICS(TAKE_RESULT)
+        }
+    }
+}
+
+enum { NO_RUN = -1 };
+
+INLINE void write_result(const sd_grid *grid, int metric, int64_t cell, const double *values, int count)
+{
+    if (sd_metric_traits(metric) & SD_COUNT) {
+        for (int i = 0; i < count; i++) {
+            ((int64_t *)grid->metrics[metric])[cell + i] = (int64_t)values[i];
+        }
     } else {
-        ((double *)results)[offset] = was_nan != 0 ? NAN : value;
+        memcpy((double *)grid->metrics[metric] + cell, values, (size_t)count * sizeof *values);
     }
 }
 
-INLINE void report_runs(const metric_sums *sums, frame_range range, const ended_runs *runs,
-                        bool consecutive)
+// Copies each lane's results to its cell of the grid. Neighbours in both go together.
+static void write_results(const metric_sums *sums, const sd_grid *grid, const int64_t cells[LANES])
 {
-    const motion_sums *motion = sums->of[ALWAYS_FOLDED];
-    const int count = consecutive ? LANES : runs->count;
-    const int64_t first = runs->offset[0];
-#define REPORT(name, fold, long_name, units, traits)                                 \
-    if (range.grid->metrics[SD_METRIC_##name]) {                                     \
-        void *results = range.grid->metrics[SD_METRIC_##name];                       \
-        const fold##_sums *own = sums->of[SD_METRIC_##name];                         \
-        for (int i = 0; i < count; i++) {                                            \
-            const int lane = consecutive ? i : runs->lane[i];                        \
-            write_metric(results, consecutive ? first + i : runs->offset[i], traits, \
-                         name##_of(own, range, lane), motion->was_nan[lane]);        \
-        }                                                                            \
-    }
-    SD_METRICS(REPORT)
-}
-
-// A whole row that belongs side by side in the results is written with vector stores.
-static void report(const metric_sums *sums, frame_range range, const ended_runs *runs)
-{
-    int64_t out_of_line = runs->count ^ LANES;
-    for (int i = 0; i < runs->count; i++) {
-        out_of_line |= (runs->offset[i] - i) ^ runs->offset[0];
-    }
-    if (out_of_line == 0) {
-        report_runs(sums, range, runs, true);
-    } else if (runs->count > 0) {
-        report_runs(sums, range, runs, false);
+    for (int at = 0; at < LANES; at += WIDTH) {
+        int64_t scattered = cells[at] == NO_RUN;
+        NOT_UNROLLED for (int i = 0; i < WIDTH; i++) {
+            scattered |= (cells[at + i] - i) ^ cells[at];
+        }
+        for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
+            if (!grid->metrics[metric]) {
+                continue;
+            }
+            if (!scattered) {
+                write_result(grid, metric, cells[at], sums->result[metric] + at, WIDTH);
+            }
+            for (int lane = at; scattered && lane < at + WIDTH; lane++) {
+                if (cells[lane] != NO_RUN) {
+                    write_result(grid, metric, cells[lane], sums->result[metric] + lane, 1);
+                }
+            }
+        }
     }
 }

@@ -15,7 +15,7 @@
 typedef struct {
     int lanes_per_schedule;   // a power of 2
     ptrdiff_t first_follower; // that of lane 0; each schedule's lanes count on from it
-    int64_t reference[LANES]; // as in sd_schedule
+    const int64_t *reference; // for each lane, as in sd_schedules
 } lane_layout;
 
 // Where the end of each frame of a block falls in the reference. Unless a vector's lanes hold

@@ -21,6 +21,7 @@ INLINE void fold_scalar_motion(motion_sums *sums, frame_range range, bool rewrap
             x = rewrapped ? load(h.position[frame + 1] + at) : y;
         }
         store_motion(sums, at, m);
+        note_nan(sums, at, m.nan);
         store(sums->peak_speed + at, peak_speed);
     }
 }
@@ -50,6 +51,7 @@ INLINE void fold_vector_motion(motion_sums *sums, frame_range range, ptrdiff_t c
             peak_speed = larger_size(squared_speed, peak_speed);
         }
         store_motion(sums, at, m);
+        note_nan(sums, at, m.nan);
         store(sums->peak_speed + at, peak_speed);
     }
 }

@@ -37,9 +37,11 @@ INLINE void store_motion(motion_sums *sums, int at, motion_so_far m)
     store(sums->block_sum[UP] + at, m.up);
     store(sums->block_sum[DOWN] + at, m.down);
     store(sums->block_sum[STOPS] + at, m.stops);
-    if (any(m.nan)) {
-        store_where(sums->was_nan + at, m.nan, literal(1));
-    }
+}
+
+INLINE void note_nan(motion_sums *sums, int at, mask nan)
+{
+    store_where(sums->was_nan + at, nan, literal(1));
 }
 
 INLINE void count_stop(motion_so_far *m, mask still)
@@ -57,14 +59,11 @@ INLINE void fold_frame(motion_so_far *m, wide x, wide g, wide y, wide u)
     m->nan = either(m->nan, either_nan(y, u));
 }
 
-// Where fold_frame would change nothing: the step ends between x and g, and does
-// not stop. That is so in most frames, and far cheaper to find out. It misses a NaN velocity that
-// comes from a velocity of 0, so the caller must look for NaN in the next frame's v.
-INLINE mask is_uneventful(wide x, wide v, wide g, wide y, wide u)
+// Where a step may end elsewhere than strictly between x and g, or may stop, or gives NaN. In the
+// other lanes fold_frame would change nothing.
+INLINE mask is_eventful(wide x, wide g, wide y, wide u)
 {
-    const wide zero = literal(0);
-    const mask between = differ(less(y, x), at_most(y, g));
-    return both(between, either(greater(magnitude(u), zero), equal(v, zero)));
+    return not_less(literal(0), mul(mul(sub(y, x), sub(g, y)), magnitude(u)));
 }
 
 INLINE void close_block(motion_sums *sums)
@@ -76,7 +75,9 @@ INLINE void close_block(motion_sums *sums)
         for (int lane = 0; lane < LANES; lane++) {
             sums->sum[name][lane] += sums->block_sum[name][lane];
         }
+        EACH_GROUP (group, at) {
+            store(sums->block_sum[name] + at, literal(0));
+        }
     }
-    memset(sums->block_sum, 0, sizeof sums->block_sum);
     sums->block_has_sums = false;
 }

@@ -42,7 +42,7 @@ static bool advance(const block_context *block, loop_output output)
         return play_user_steps(block) && keep_going_after(block);
     }
     if (!stays_at_rest(block)) {
-        play_built_in(block, (loop_task){0, block->inputs->frames, output, NULL});
+        play_built_in(block, 0, block->inputs->frames, output, NULL);
         if (block->inputs->steady && scenario->space.kind == SD_LINE && output == HISTORY) {
             note_rest(block);
         }

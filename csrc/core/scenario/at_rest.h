@@ -7,11 +7,6 @@
 
 #include "block.h"
 
-INLINE bool same_bits(const row a, const row b)
-{
-    return memcmp((const void *)a, (const void *)b, sizeof(row)) == 0; // NOLINT: the bits are meant
-}
-
 // The state is the position, the velocity and the target, which on a line is the aim.
 static void note_rest(const block_context *block)
 {

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "block.h"
+#include "schedules.h"
 
 typedef struct {
-    _Alignas(CACHE_LINE) double numbers[SD_TIMING_NUMBERS][LANES];
-    double duration[LANES];
-    uint32_t key[2][LANES];              // from the seed
+    lane_schedules schedules;
+    _Alignas(CACHE_LINE) uint32_t key[2][LANES]; // from the seed
     double unrounded[LANES], due[LANES]; // a hitch's own time, and when its next one is due
-    int32_t drawn[FRAMES][LANES];
-    bool keeps_time;
+    double now[LANES];                   // when the next block starts
+    bool keeps_time;                     // the time of every frame is wanted
 } frame_clock;
 
 // ---- Randomness: a hash of the seed and the frame's number, so no run depends on another ----
@@ -24,43 +24,41 @@ INLINE uint64_t scramble64(uint64_t bits)
     return bits ^ (bits >> 31);
 }
 
-// A whole number below DRAW_RANGE for each frame of a block. The part that each lane repeats is in
-// 32 bits, which every back end can multiply.
+INLINE uint32_t key_of_frame(int64_t frame) { return (uint32_t)scramble64((uint64_t)frame); }
+
+// A whole number below DRAW_RANGE. It is in 32 bits, which every back end can multiply.
 #define DRAW_RANGE 0x1p31
-static void draw(frame_clock *clock, int64_t first_frame)
+INLINE int32_t draw(const frame_clock *clock, uint32_t frame_key, int lane)
 {
-    for (int frame = 0; frame < FRAMES; frame++) {
-        uint32_t scrambled = (uint32_t)scramble64((uint64_t)(first_frame + frame));
-        for (int lane = 0; lane < LANES; lane++) {
-            uint32_t bits = (scrambled ^ clock->key[0][lane]) * 0x85ebca6bU;
-            bits = ((bits ^ (bits >> 13)) + clock->key[1][lane]) * 0xc2b2ae35U;
-            clock->drawn[frame][lane] = (int32_t)((bits ^ (bits >> 16)) >> 1);
-        }
-    }
+    uint32_t bits = (frame_key ^ clock->key[0][lane]) * 0x85ebca6bU;
+    bits = ((bits ^ (bits >> 13)) + clock->key[1][lane]) * 0xc2b2ae35U;
+    return (int32_t)((bits ^ (bits >> 16)) >> 1);
 }
 
 // ---- A block of each timing ----
 
-static void fill_unsteady(const frame_clock *restrict clock, row *restrict dt)
+static void fill_unsteady(const frame_clock *restrict clock, int64_t first_frame, row *restrict dt)
 {
-    const double *low = clock->numbers[0], *high = clock->numbers[1];
+    const double *low = clock->schedules.timing[0], *high = clock->schedules.timing[1];
     double unit[LANES];
     for (int lane = 0; lane < LANES; lane++) {
         unit[lane] = (high[lane] - low[lane]) / DRAW_RANGE;
     }
     for (int frame = 0; frame < FRAMES; frame++) {
+        const uint32_t key = key_of_frame(first_frame + frame);
         for (int lane = 0; lane < LANES; lane++) {
-            dt[frame][lane] = (stored)(low[lane] + (unit[lane] * clock->drawn[frame][lane]));
+            dt[frame][lane] = (stored)(low[lane] + (unit[lane] * draw(clock, key, lane)));
         }
     }
 }
 
-static void fill_vsync(const frame_clock *restrict clock, row *restrict dt)
+static void fill_vsync(const frame_clock *restrict clock, int64_t first_frame, row *restrict dt)
 {
-    const double *refresh = clock->numbers[0], *miss = clock->numbers[1];
+    const double *refresh = clock->schedules.timing[0], *miss = clock->schedules.timing[1];
     for (int frame = 0; frame < FRAMES; frame++) {
+        const uint32_t key = key_of_frame(first_frame + frame);
         for (int lane = 0; lane < LANES; lane++) {
-            double periods = clock->drawn[frame][lane] / DRAW_RANGE < miss[lane] ? 2 : 1;
+            double periods = draw(clock, key, lane) / DRAW_RANGE < miss[lane] ? 2 : 1;
             dt[frame][lane] = (stored)(periods / refresh[lane]);
         }
     }
@@ -70,8 +68,8 @@ static void fill_vsync(const frame_clock *restrict clock, row *restrict dt)
 // Its own time is never rounded, so that it is the same frame in every precision.
 static void fill_hitch(frame_clock *restrict clock, row *restrict dt)
 {
-    const double *usual = clock->numbers[0], *every = clock->numbers[1];
-    const double *length = clock->numbers[2];
+    const double *usual = clock->schedules.timing[0], *every = clock->schedules.timing[1];
+    const double *length = clock->schedules.timing[2];
     for (int frame = 0; frame < FRAMES; frame++) {
         for (int lane = 0; lane < LANES; lane++) {
             bool now = clock->unrounded[lane] + (usual[lane] / 2) >= clock->due[lane];
@@ -95,10 +93,37 @@ static void fill_recorded(sd_series recording, int64_t first_frame, row *dt)
 
 // ---- Blocks ----
 
-INLINE int64_t steady_length(stored duration, stored dt)
+// A length that makes no sense is 0. It is found in 32 bits, which every back end can convert to.
+static void start_steady(const lane_schedules *restrict schedules, block_inputs *restrict inputs)
 {
-    double frames = rint((stored)((real)duration / (real)dt));
-    return frames >= 0 && frames < 0x1p62 ? (int64_t)frames : 0;
+    row frames;
+    for (int lane = 0; lane < LANES; lane++) {
+        inputs->dt[0][lane] = (stored)schedules->timing[0][lane];
+        frames[lane] = (stored)schedules->duration[lane];
+    }
+    EACH_GROUP (group, at) {
+        const wide dt = load(inputs->dt[0] + at), count = rounded(divide(load(frames + at), dt));
+        const mask sane = both(at_most(splat(0), count), less(count, splat(2e9F)));
+        store(frames + at, zero_unless(sane, count));
+        for (int frame = 1; frame < FRAMES; frame++) {
+            store(inputs->dt[frame] + at, dt);
+        }
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        inputs->length[lane] = (int32_t)rint((double)frames[lane]);
+    }
+}
+
+static void start_unsteady(frame_clock *restrict clock, block_inputs *restrict inputs)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        const uint64_t key = scramble64(scramble64((uint64_t)clock->schedules.seed[lane]));
+        clock->key[0][lane] = (uint32_t)key;
+        clock->key[1][lane] = (uint32_t)(key >> 32);
+        clock->unrounded[lane] = 0;
+        clock->due[lane] = clock->schedules.timing[1][lane];
+        inputs->length[lane] = UNKNOWN_LENGTH;
+    }
 }
 
 INLINE void find_longest(block_inputs *t)
@@ -110,62 +135,41 @@ INLINE void find_longest(block_inputs *t)
     t->longest = longest;
 }
 
-// A lane without a schedule has no frames, and copies lane 0 so that its numbers are harmless.
-static void start_clock(frame_clock *clock, block_inputs *inputs, sd_timing timing,
-                        const sd_schedule *const schedules[LANES], bool keep_time)
+// To follow spread_schedules. A lane without a schedule has no frames.
+static void start_clock(frame_clock *clock, block_inputs *inputs, sd_timing timing, bool keep_time)
 {
     inputs->steady = timing == SD_STEADY;
     inputs->first_frame = 0;
     inputs->frames = 0;
-    clock->keeps_time = keep_time || !inputs->steady;
-
-    for (int lane = 0; lane < LANES; lane++) {
-        const sd_schedule *schedule = schedules[lane] ? schedules[lane] : schedules[0];
-        inputs->time[0][lane] = 0;
-        if (inputs->steady) {
-            stored dt = (stored)schedule->timing[0];
-            inputs->dt[0][lane] = dt;
-            inputs->length[lane] = steady_length((stored)schedule->duration, dt);
-        } else {
-            uint64_t key = scramble64(scramble64(schedule->seed));
-            clock->key[0][lane] = (uint32_t)key;
-            clock->key[1][lane] = (uint32_t)(key >> 32);
-            for (int i = 0; i < SD_TIMING_NUMBERS; i++) {
-                clock->numbers[i][lane] = schedule->timing[i];
-            }
-            clock->duration[lane] = schedule->duration;
-            clock->unrounded[lane] = 0;
-            clock->due[lane] = schedule->timing[1];
-            inputs->length[lane] = UNKNOWN_LENGTH;
-        }
-        if (!schedules[lane]) {
-            inputs->length[lane] = 0;
-        }
+    clock->keeps_time = keep_time;
+    memset(clock->now, 0, sizeof clock->now);
+    memset(inputs->time[0], 0, sizeof inputs->time[0]);
+    if (inputs->steady) {
+        start_steady(&clock->schedules, inputs);
+    } else {
+        start_unsteady(clock, inputs);
+    }
+    for (int lane = clock->schedules.used; lane < LANES; lane++) {
+        inputs->length[lane] = 0;
     }
     find_longest(inputs);
-    for (int frame = 1; inputs->steady && frame < FRAMES; frame++) {
-        memcpy(inputs->dt[frame], inputs->dt[0], sizeof(row));
-    }
 }
 
 static void write_frame_times(frame_clock *restrict clock, block_inputs *restrict next,
                               const sd_scenario *scenario)
 {
-    if (scenario->timing == SD_UNSTEADY || scenario->timing == SD_VSYNC) {
-        draw(clock, next->first_frame);
-    }
     switch (scenario->timing) {
     case SD_STEADY: break;
-    case SD_UNSTEADY: fill_unsteady(clock, next->dt); break;
+    case SD_UNSTEADY: fill_unsteady(clock, next->first_frame, next->dt); break;
     case SD_HITCH: fill_hitch(clock, next->dt); break;
-    case SD_VSYNC: fill_vsync(clock, next->dt); break;
+    case SD_VSYNC: fill_vsync(clock, next->first_frame, next->dt); break;
     case SD_RECORDED: fill_recorded(scenario->recorded_dt, next->first_frame, next->dt); break;
     }
 }
 
+// From the block's start on, which is in the first row.
 static void write_times(block_inputs *next)
 {
-    memmove(next->time[0], next->time[next->frames], sizeof next->time[0]);
     for (int frame = 0; frame < FRAMES; frame++) {
         for (int lane = 0; lane < LANES; lane++) {
             next->time[frame + 1][lane] = next->time[frame][lane] + next->dt[frame][lane];
@@ -173,26 +177,46 @@ static void write_times(block_inputs *next)
     }
 }
 
+// Moves the clock to the block's end, and writes the times in between only if they are wanted.
+static void pass_time(frame_clock *restrict clock, block_inputs *restrict next)
+{
+    memcpy(next->time[0], clock->now, sizeof clock->now);
+    if (clock->keeps_time) {
+        write_times(next);
+        memcpy(clock->now, next->time[FRAMES], sizeof clock->now);
+        return;
+    }
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            clock->now[lane] += next->dt[frame][lane];
+        }
+    }
+}
+
 // An unsteady run has the frames whose midpoint falls before its duration.
 static void find_ends(const frame_clock *restrict clock, block_inputs *restrict next)
 {
-    double any_ends = 0;
+    const double *duration = clock->schedules.duration;
+    int64_t any_ends = 0;
     for (int lane = 0; lane < LANES; lane++) { // a quick look first: in most blocks none ends
-        any_ends = next->time[FRAMES][lane] < clock->duration[lane] ? any_ends : 1;
+        any_ends |= !(clock->now[lane] < duration[lane]);
     }
-    if (any_ends == 0) {
+    if (!any_ends) {
         return;
     }
-    double frames[LANES] = {0};
+    double time[LANES];
+    int64_t frames[LANES] = {0};
+    memcpy(time, next->time[0], sizeof time);
     for (int frame = 0; frame < FRAMES; frame++) {
         for (int lane = 0; lane < LANES; lane++) {
-            double midpoint = next->time[frame][lane] + ((double)next->dt[frame][lane] / 2);
-            frames[lane] += midpoint < clock->duration[lane] ? 1 : 0;
+            const double dt = next->dt[frame][lane];
+            frames[lane] += time[lane] + (dt / 2) < duration[lane];
+            time[lane] += dt;
         }
     }
     for (int lane = 0; lane < LANES; lane++) {
-        bool ends = (frames[lane] < FRAMES) & (next->length[lane] == UNKNOWN_LENGTH);
-        next->length[lane] = ends ? next->first_frame + (int)frames[lane] : next->length[lane];
+        const int64_t known = next->length[lane], found = next->first_frame + frames[lane];
+        next->length[lane] = frames[lane] < FRAMES && found < known ? found : known;
     }
     find_longest(next);
 }
@@ -210,9 +234,9 @@ static bool next_block(frame_clock *clock, block_inputs *next, const sd_scenario
     if (frames_left(next) == 0) {
         return false;
     }
-    if (clock->keeps_time) {
+    if (clock->keeps_time || !next->steady) {
         write_frame_times(clock, next, scenario);
-        write_times(next);
+        pass_time(clock, next);
     }
     if (!next->steady) {
         find_ends(clock, next);

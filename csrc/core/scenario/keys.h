@@ -2,6 +2,7 @@
 #pragma once
 
 #include "block.h"
+#include "schedules.h"
 
 enum { PHASES = 4 };
 
@@ -11,23 +12,29 @@ typedef struct {
     row goal[PHASES];
     row axis, held; // the input, and for how long this phase has run
     row change_velocity, snap;
-    bool any_snap;
 } keys;
 
-INLINE void start_keys(keys *k, int lane, const double numbers[SD_SIGNAL_NUMBERS])
+static void start_keys(keys *restrict k, const lane_schedules *restrict schedules)
 {
-    const double positive = numbers[0], negative = numbers[1], neutral = numbers[2];
-    const double length[PHASES] = {positive, neutral, negative, neutral};
-    const real goal[PHASES] = {1, 0, -1, 0};
-    for (int phase = 0; phase < PHASES; phase++) {
-        k->length[phase][lane] = (stored)length[phase];
-        k->goal[phase][lane] = goal[phase];
+    enum { POSITIVE, NEGATIVE, NEUTRAL, CHANGE_VELOCITY, SNAP };
+    const double(*numbers)[LANES] = schedules->signal;
+    for (int lane = 0; lane < LANES; lane++) {
+        k->length[0][lane] = (stored)numbers[POSITIVE][lane];
+        k->length[2][lane] = (stored)numbers[NEGATIVE][lane];
+        k->length[1][lane] = k->length[3][lane] = (stored)numbers[NEUTRAL][lane];
+        k->change_velocity[lane] = (stored)numbers[CHANGE_VELOCITY][lane];
+        k->snap[lane] = (real)numbers[SNAP][lane];
     }
-    k->axis[lane] = k->held[lane] = 0;
-    // Finite, so that a pause cannot make a NaN of instant keys.
-    k->change_velocity[lane] = (stored)(numbers[3] < FLT_MAX ? numbers[3] : FLT_MAX);
-    k->snap[lane] = (real)numbers[4];
-    k->any_snap = (lane > 0 && k->any_snap) || numbers[4] != 0;
+    EACH_GROUP (group, at) {
+        const real goals[PHASES] = {1, 0, -1, 0};
+        for (int phase = 0; phase < PHASES; phase++) {
+            store(k->goal[phase] + at, splat(goals[phase]));
+        }
+        store(k->axis + at, splat(0));
+        store(k->held + at, splat(0));
+        // Finite, so that a pause cannot make a NaN of instant keys.
+        store(k->change_velocity + at, smaller(load(k->change_velocity + at), splat(FLT_MAX)));
+    }
 }
 
 INLINE void rotate_queue(row queue[PHASES], int at, mask where)
@@ -53,31 +60,19 @@ static void next_phase(keys *k, int at)
     }
 }
 
-// Mathf.MoveTowards.
-INLINE wide move_towards(wide a, wide goal, wide r)
-{
-    wide moved = rounded(add(a, choose(at_most(a, goal), r, negate(r))));
-    return choose(at_most(magnitude(rounded(sub(goal, a))), r), goal, moved);
-}
-
-INLINE wide move_axis(const keys *k, int at, wide a, wide dt)
-{
-    wide goal = load(k->goal[0] + at);
-    if (k->any_snap) {
-        mask opposed = less(mul(a, mul(goal, load(k->snap + at))), literal(0));
-        a = choose(opposed, literal(0), a);
-    }
-    return move_towards(a, goal, rounded(mul(load(k->change_velocity + at), dt)));
-}
-
 // Writes frames until a phase is over in some lane, and returns the frame that it got to.
 // The keys advance after each frame, so a run's first input is always 0.
 static int hold_keys(keys *restrict k, block_inputs *restrict next, int frame)
 {
-    wide axis[GROUPS], held[GROUPS];
+    wide axis[GROUPS], start[GROUPS], held[GROUPS], velocity[GROUPS];
     EACH_GROUP (group, at) {
+        const wide goal = load(k->goal[0] + at), speed = load(k->change_velocity + at);
         axis[group] = load(k->axis + at);
         held[group] = load(k->held + at);
+        // An input never passes its goal, so within a phase it snaps only once and never turns.
+        const mask opposed = less(mul(axis[group], mul(goal, load(k->snap + at))), literal(0));
+        start[group] = choose(opposed, literal(0), axis[group]);
+        velocity[group] = choose(at_most(start[group], goal), speed, negate(speed));
     }
     row *signal = next->signal;
     bool moving = true; // in most frames the inputs rest at their goals
@@ -89,12 +84,15 @@ static int hold_keys(keys *restrict k, block_inputs *restrict next, int frame)
             over = either(over, at_most(load(k->length[0] + at), held[group]));
         }
         if (moving) {
-            mask off_goal = never();
-            EACH_GROUP (group, at) {
-                axis[group] = move_axis(k, at, axis[group], load(next->dt[frame] + at));
-                off_goal = either(off_goal, unequal(axis[group], load(k->goal[0] + at)));
+            mask on_the_way = never();
+            EACH_GROUP (group, at) { // Mathf.MoveTowards
+                const wide a = start[group], goal = load(k->goal[0] + at);
+                const wide move = rounded(mul(velocity[group], load(next->dt[frame] + at)));
+                const mask far = less(magnitude(move), magnitude(rounded(sub(goal, a))));
+                axis[group] = start[group] = choose(far, rounded(add(a, move)), goal);
+                on_the_way = either(on_the_way, far);
             }
-            moving = any(off_goal);
+            moving = any(on_the_way);
         }
     }
     EACH_GROUP (group, at) {

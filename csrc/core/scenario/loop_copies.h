@@ -12,82 +12,82 @@ enum {
 };
 
 // Two copies, for a smoother that has a limit to leave out.
-INLINE void play_on_a_line(prepare_function *prepare, step_function *step, int traits,
-                           loop_output output, bool steady, loop_memory memory,
-                           const block_context *block, loop_task task)
+INLINE void play_on_a_line(loop_smoother smoother, loop_output output, bool steady,
+                           const block_context *block, const loop_task *task)
 {
     const sd_space line = {SD_LINE, 1};
-    if ((traits & SD_LIMIT) && block->followers->unlimited) {
-        play(prepare, step, (loop_options){line, output, steady, true}, memory, block, task);
+    if ((smoother.traits & SD_LIMIT) && block->followers->unlimited) {
+        play(smoother, (loop_options){line, output, steady, true}, block, task);
     } else {
-        play(prepare, step, (loop_options){line, output, steady, false}, memory, block, task);
+        play(smoother, (loop_options){line, output, steady, false}, block, task);
     }
 }
 
-INLINE void play_scalars(prepare_function *prepare, step_function *step, int traits,
-                         loop_memory memory, const block_context *block, loop_task task)
+INLINE void play_scalars(loop_smoother smoother, const block_context *block, const loop_task *task)
 {
     const sd_space line = {SD_LINE, 1}, space = {block->scenario->space.kind, 1};
-    if (FOLDS_IN_THE_LOOP && task.output == FOLD) {
+    if (FOLDS_IN_THE_LOOP && task->output == FOLD) {
         if (block->inputs->steady) {
-            play_on_a_line(prepare, step, traits, FOLD, true, memory, block, task);
+            play_on_a_line(smoother, FOLD, true, block, task);
         } else {
-            play_on_a_line(prepare, step, traits, FOLD, false, memory, block, task);
+            play_on_a_line(smoother, FOLD, false, block, task);
         }
-    } else if (FOLDS_IN_THE_LOOP && task.output == HISTORY && space.kind == SD_LINE) {
-        play(prepare, step, (loop_options){line, HISTORY, false, false}, memory, block, task);
-    } else if (HAS_FAST_COPIES && !IS_FLOAT32 && task.output == HISTORY && space.kind == SD_LINE &&
+    } else if (FOLDS_IN_THE_LOOP && task->output == HISTORY && space.kind == SD_LINE) {
+        play(smoother, (loop_options){line, HISTORY, false, false}, block, task);
+    } else if (HAS_FAST_COPIES && !IS_FLOAT32 && task->output == HISTORY && space.kind == SD_LINE &&
                block->inputs->steady) {
-        play_on_a_line(prepare, step, traits, HISTORY, true, memory, block, task);
+        play_on_a_line(smoother, HISTORY, true, block, task);
     } else {
-        const loop_output output = task.output == HISTORY ? HISTORY : FULL_HISTORY;
-        play(prepare, step, (loop_options){space, output, false, false}, memory, block, task);
+        const loop_output output = task->output == HISTORY ? HISTORY : FULL_HISTORY;
+        play(smoother, (loop_options){space, output, false, false}, block, task);
     }
 }
 
-INLINE void play_vectors(prepare_function *prepare, step_function *step, sd_space space,
-                         loop_memory memory, const block_context *block, loop_task task)
+INLINE void play_vectors(loop_smoother smoother, sd_space space, const block_context *block,
+                         const loop_task *task)
 {
-    const loop_output output = task.output == HISTORY ? HISTORY : FULL_HISTORY;
-    const loop_options options = {space, output, false, block->followers->unlimited};
-    play(prepare, step, options, memory, block, task);
+    const loop_output output = task->output == HISTORY ? HISTORY : FULL_HISTORY;
+    play(smoother, (loop_options){space, output, false, block->followers->unlimited}, block, task);
 }
 
-static void play_any_vectors(const block_context *block, loop_task task)
+static void play_any_vectors(const block_context *block, const loop_task *task)
 {
     const sd_scenario *scenario = block->scenario;
     any_constants constants[GROUPS];
-    play_vectors(vector_form_of[scenario->smoother].prepare,
-                 vector_form_of[scenario->smoother].step, scenario->space,
-                 (loop_memory){(char *)constants, sizeof *constants, block->parts}, block, task);
+    const loop_smoother smoother = {.prepare = vector_form_of[scenario->smoother].prepare,
+                                    .step = vector_form_of[scenario->smoother].step,
+                                    .constants = (char *)constants,
+                                    .constants_size = sizeof *constants,
+                                    .parts = block->parts};
+    play_vectors(smoother, scenario->space, block, task);
 }
 
-#define DEFINE_PLAY(name, family, vector_form, traits)                                            \
-    static void name##_play_scalars(const block_context *block, loop_task task)                   \
-    {                                                                                             \
-        family##_constants constants[GROUPS];                                                     \
-        component parts[GROUPS];                                                                  \
-        const loop_memory memory = {(char *)constants, sizeof *constants, parts};                 \
-        play_scalars(name##_prepare, name##_step, traits, memory, block, task);                   \
-    }                                                                                             \
-    static void name##_play_vectors(const block_context *block, loop_task task)                   \
-    {                                                                                             \
-        const sd_space space = {SD_VECTOR, 3};                                                    \
-        if (HAS_FAST_COPIES && IS_FLOAT32 && ((traits) & SD_VECTORS) &&                           \
-            block->scenario->space.components == space.components) {                              \
-            family##_constants constants[GROUPS];                                                 \
-            component parts[GROUPS * 3];                                                          \
-            const loop_memory memory = {(char *)constants, sizeof *constants, parts};             \
-            play_vectors(name##_prepare_vectors, name##_step_inline, space, memory, block, task); \
-        } else {                                                                                  \
-            play_any_vectors(block, task);                                                        \
-        }                                                                                         \
+#define DEFINE_PLAY(name, family, unguarded, vector_form, traits) \
+    static void name##_play_scalars(const block_context *block, const loop_task *task) \
+    { \
+        family##_constants constants[GROUPS]; \
+        component parts[GROUPS]; \
+        step_function *own_form = (unguarded) == (name) ? NULL : name##_unguarded; \
+        play_scalars((loop_smoother){name##_prepare, name##_step, own_form, traits, (char *)constants, sizeof *constants, parts}, block, task); \
+    } \
+    static void name##_play_vectors(const block_context *block, const loop_task *task) \
+    { \
+        const sd_space space = {SD_VECTOR, 3}; \
+        if (HAS_FAST_COPIES && IS_FLOAT32 && ((traits) & SD_VECTORS) && \
+            block->scenario->space.components == space.components) { \
+            family##_constants constants[GROUPS]; \
+            component parts[GROUPS * 3]; \
+            play_vectors((loop_smoother){name##_prepare_vectors, name##_step_inline, NULL, traits, (char *)constants, sizeof *constants, parts}, space, block, task); \
+        } else { \
+            play_any_vectors(block, task); \
+        } \
     }
 SD_SMOOTHERS(DEFINE_PLAY)
 
-static void play_built_in(const block_context *block, loop_task task)
+INLINE void play_built_in(const block_context *block, int first, int end, loop_output output, motion_sums *sums)
 {
-#define LIST_PLAY(name, family, vector_form, traits) {name##_play_vectors, name##_play_scalars},
-    static void (*const copies[][2])(const block_context *, loop_task) = {SD_SMOOTHERS(LIST_PLAY)};
-    copies[block->scenario->smoother][sd_is_scalar(block->scenario->space)](block, task);
+#define LIST_PLAY(name, ...) {name##_play_vectors, name##_play_scalars},
+    static void (*const copies[][2])(const block_context *, const loop_task *) = {SD_SMOOTHERS(LIST_PLAY)};
+    const loop_task task = {first, end, output, sums, find_drive(block, first, end)};
+    copies[block->scenario->smoother][sd_is_scalar(block->scenario->space)](block, &task);
 }

@@ -23,8 +23,6 @@ typedef struct {
     block_inputs inputs;
     frame_clock clock;
     keys keys;
-    int lanes_per_schedule;       // only the first of them is sampled
-    double number[LANES];         // the one that a constant, a jump or a sine has
     ptrdiff_t cursor[LANES];      // the last sample that each lane has passed
     double times[FRAMES * LANES]; // for the host to sample,
     double *values;               // and what it gives
@@ -38,7 +36,6 @@ static input_source *allocate_input_source(workspace *memory, sd_space space)
     if (source) {
         source->inputs.signal = signal;
         source->values = values;
-        source->lanes_per_schedule = 1;
     }
     return source;
 }
@@ -70,7 +67,7 @@ static void interpolate(input_source *source, const sd_scenario *scenario, const
                         int frame)
 {
     const block_inputs *inputs = &source->inputs;
-    for (int lane = 0; lane < LANES; lane += source->lanes_per_schedule) {
+    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_each) {
         if (inputs->length[lane] <= inputs->first_frame) {
             continue;
         }
@@ -113,7 +110,7 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
     block_inputs *inputs = &source->inputs;
     int wanted[LANES];
     int count = 0;
-    for (int lane = 0; lane < LANES; lane += source->lanes_per_schedule) {
+    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_each) {
         wanted[lane] = fewer(inputs->length[lane] - inputs->first_frame, frames);
         for (int frame = 0; frame < wanted[lane]; frame++) {
             source->times[count++] = inputs->time[first_time + frame][lane];
@@ -123,7 +120,7 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
         return false;
     }
     const double *value = source->values;
-    for (int lane = 0; lane < LANES; lane += source->lanes_per_schedule) {
+    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_each) {
         for (int frame = 0; frame < wanted[lane]; frame++) {
             for (ptrdiff_t c = 0; c < scenario->space.components; c++) {
                 row_of(inputs->signal, c, frame)[lane] = (stored)*value++;
@@ -136,7 +133,7 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
 // Copies each schedule's first lane to its others.
 static void share_signal(input_source *source, sd_space space, int frames)
 {
-    const int lanes = source->lanes_per_schedule;
+    const int lanes = source->clock.schedules.lanes_each;
     for (ptrdiff_t c = 0; lanes > 1 && c < space.components; c++) {
         for (int frame = 0; frame < frames; frame++) {
             real *signal = row_of(source->inputs.signal, c, frame);
@@ -160,16 +157,17 @@ static bool sample_signal(input_source *source, const sd_scenario *scenario, int
         return answered;
     }
     const block_inputs *inputs = &source->inputs;
+    const double *number = source->clock.schedules.signal[0]; // of a constant, a jump or a sine
     for (int frame = 0; frame < frames; frame++) {
         const double *time = inputs->time[first_time + frame];
         real *signal = inputs->signal[frame];
         if (scenario->signal == SD_JUMP) {
             for (int lane = 0; lane < LANES; lane++) {
-                signal[lane] = time[lane] >= source->number[lane] ? 1 : 0;
+                signal[lane] = time[lane] >= number[lane] ? 1 : 0;
             }
         } else if (scenario->signal == SD_SINE) {
             for (int lane = 0; lane < LANES; lane++) {
-                signal[lane] = (stored)sine_of_turns(source->number[lane] * time[lane]);
+                signal[lane] = (stored)sine_of_turns(number[lane] * time[lane]);
             }
         } else if (scenario->signal == SD_SAMPLES && scenario->space.kind == SD_ROTATION) {
             interpolate_rotations(source, scenario, time, frame);
@@ -177,7 +175,7 @@ static bool sample_signal(input_source *source, const sd_scenario *scenario, int
             interpolate(source, scenario, time, frame);
         } else {
             for (int lane = 0; lane < LANES; lane++) {
-                signal[lane] = (stored)source->number[lane];
+                signal[lane] = (stored)number[lane];
             }
         }
     }
@@ -187,19 +185,16 @@ static bool sample_signal(input_source *source, const sd_scenario *scenario, int
     return true;
 }
 
-// Under SD_GIVEN, leaves the target at time 0 in the first row of the signal.
-static bool start_inputs(input_source *source, const sd_scenario *scenario,
-                         const sd_schedule *const schedules[LANES], bool keep_time)
+// To follow spread_schedules. Under SD_GIVEN, it leaves the target at time 0 in the first row of
+// the signal.
+static bool start_inputs(input_source *source, const sd_scenario *scenario, bool keep_time)
 {
     bool timeless = scenario->signal == SD_CONSTANT || scenario->signal == SD_KEY_CYCLE;
-    start_clock(&source->clock, &source->inputs, scenario->timing, schedules,
-                keep_time || !timeless);
-    for (int lane = 0; lane < LANES; lane++) {
-        const double *numbers = (schedules[lane] ? schedules[lane] : schedules[0])->signal;
-        start_keys(&source->keys, lane, numbers);
-        source->number[lane] = numbers[0];
-        source->cursor[lane] = 0;
+    start_clock(&source->clock, &source->inputs, scenario->timing, keep_time || !timeless);
+    if (scenario->signal == SD_KEY_CYCLE) {
+        start_keys(&source->keys, &source->clock.schedules);
     }
+    memset(source->cursor, 0, sizeof source->cursor);
     return scenario->targeting != SD_GIVEN || sample_signal(source, scenario, 0, 1);
 }
 

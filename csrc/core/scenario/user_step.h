@@ -1,15 +1,16 @@
 // The user's own smoother: the core moves the targets, and hands the steps to its host in batches.
 #pragma once
 
-#include "loop.h"
+#include "targets.h"
 
 // The frames of one batch.
 typedef struct {
     int first, end;
+    row *drive;
 } user_batch;
 
 // Leaves the previous target, on the turn of the aim, in the history's scratch.
-static void aim_user_frame(const block_context *block, int frame)
+static void aim_user_frame(const block_context *block, row *drive, int frame)
 {
     const sd_scenario *scenario = block->scenario;
     const history *h = &block->history;
@@ -18,9 +19,7 @@ static void aim_user_frame(const block_context *block, int frame)
         for (int at = 0; at < LANES; at += WIDTH) {
             situation s = {.x = load(row_of(h->position, c, frame) + at),
                            .p = load(row_of(h->target, c, frame) + at)};
-            s.g = next_target(scenario->targeting, s,
-                              load(row_of(block->inputs->signal, c, frame) + at),
-                              load(f->speed + at), load(block->inputs->dt[frame] + at));
+            s.g = next_target(scenario->targeting == SD_RELATIVE, s.x, load(row_of(drive, c, frame) + at), load(f->speed + at));
             store(row_of(h->target, c, frame + 1) + at, s.g);
             s = aim(scenario->space, s, f->period + at);
             store(row_of(h->aim, c, frame) + at, s.g);
@@ -129,7 +128,7 @@ static bool play_user_batch(const block_context *block, user_batch batch)
 {
     const sd_host *host = &block->scenario->host;
     for (int frame = batch.first; frame < batch.end; frame++) {
-        aim_user_frame(block, frame);
+        aim_user_frame(block, batch.drive, frame);
     }
     const ptrdiff_t count = pack_user_steps(block, batch);
     if (count > 0 && !host->step(host->context, block->user_steps, count)) {
@@ -158,11 +157,12 @@ static bool play_user_steps(const block_context *block)
         memcpy(row_of(h->velocity, c, 0), state[c].velocity, sizeof(row));
         memcpy(row_of(h->target, c, 0), state[c].target, sizeof(row));
     }
+    row *drive = find_drive(block, 0, frames);
     // A batch has the whole block, unless a frame's aim depends on where the last one ended.
     const bool one_by_one = scenario->targeting == SD_RELATIVE || scenario->space.kind == SD_ANGLE;
     const int batch_frames = one_by_one ? 1 : frames;
     for (int first = 0; first < frames; first += batch_frames) {
-        if (!play_user_batch(block, (user_batch){first, first + batch_frames})) {
+        if (!play_user_batch(block, (user_batch){first, first + batch_frames, drive})) {
             return false;
         }
     }

@@ -103,10 +103,15 @@ INLINE mask on_target_or_passing(situation s)
 
 // ---- The guarded smoothers ----
 
-INLINE outcome unity(const unity_constants *c, situation s)
+INLINE outcome unguarded_unity(const unity_constants *c, situation s)
 {
     wide d = limited(c, rounded(sub(s.x, s.g)));
-    outcome o = damped_step(c, rounded(sub(s.x, d)), d, s.v);
+    return damped_step(c, rounded(sub(s.x, d)), d, s.v);
+}
+
+INLINE outcome unity(const unity_constants *c, situation s)
+{
+    outcome o = unguarded_unity(c, s);
     return snap(c, o, s.g, one_sided_overshoot(s, o.y));
 }
 

@@ -9,10 +9,14 @@
 #ifdef BUILD_FLOAT32
 typedef __m256 wide;
 #define INTRINSIC(name) _mm256_##name##_ps
+#define AS_BITS _mm256_castps_si256
+#define EQUAL_INTEGERS _mm256_cmpeq_epi32
 INLINE wide round_to_float(wide a) { return a; }
 #else
 typedef __m256d wide;
 #define INTRINSIC(name) _mm256_##name##_pd
+#define AS_BITS _mm256_castpd_si256
+#define EQUAL_INTEGERS _mm256_cmpeq_epi64
 INLINE wide round_to_float(wide a) { return _mm256_cvtps_pd(_mm256_cvtpd_ps(a)); }
 #endif
 
@@ -44,7 +48,7 @@ INLINE wide larger(wide a, wide b) { return INTRINSIC(max)(a, b); }
 INLINE wide larger_size(wide a, wide b)
 {
 #ifdef BUILD_FLOAT32 // as integers, which relieves the two units that add and compare floats
-    return _mm256_castsi256_ps(_mm256_max_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b)));
+    return _mm256_castsi256_ps(_mm256_max_epi32(AS_BITS(a), AS_BITS(b)));
 #else
     return larger(a, b);
 #endif
@@ -56,6 +60,11 @@ INLINE mask not_less(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_NLT_UQ);
 INLINE mask at_most(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_LE_OQ); }
 INLINE mask equal(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_EQ_OQ); }
 INLINE mask unequal(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_NEQ_UQ); }
+INLINE mask unlike_bits(wide a, wide b)
+{
+    const __m256i alike = EQUAL_INTEGERS(AS_BITS(a), AS_BITS(b));
+    return INTRINSIC(castsi256)(_mm256_xor_si256(alike, _mm256_set1_epi32(-1)));
+}
 INLINE mask either_nan(wide a, wide b) { return INTRINSIC(cmp)(a, b, _CMP_UNORD_Q); }
 
 INLINE mask never(void) { return splat(0); }

@@ -13,6 +13,7 @@ typedef __mmask16 mask;
 #define COMPARE _mm512_cmp_ps_mask
 #define AS_BITS _mm512_castps_si512
 #define LARGER_INTEGER _mm512_max_epi32
+#define UNEQUAL_INTEGERS _mm512_cmpneq_epi32_mask
 #define FIRST_HALVES _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0)
 #define SECOND_HALVES _mm512_add_epi32(FIRST_HALVES, _mm512_set1_epi32(8))
 INLINE wide round_to_float(wide a) { return a; }
@@ -23,6 +24,7 @@ typedef __mmask8 mask;
 #define COMPARE _mm512_cmp_pd_mask
 #define AS_BITS _mm512_castpd_si512
 #define LARGER_INTEGER _mm512_max_epi64
+#define UNEQUAL_INTEGERS _mm512_cmpneq_epi64_mask
 #define FIRST_HALVES _mm512_set_epi64(11, 3, 10, 2, 9, 1, 8, 0)
 #define SECOND_HALVES _mm512_add_epi64(FIRST_HALVES, _mm512_set1_epi64(4))
 INLINE wide round_to_float(wide a) { return _mm512_cvtps_pd(_mm512_cvtpd_ps(a)); }
@@ -66,6 +68,7 @@ INLINE mask not_less(wide a, wide b) { return COMPARE(a, b, _CMP_NLT_UQ); }
 INLINE mask at_most(wide a, wide b) { return COMPARE(a, b, _CMP_LE_OQ); }
 INLINE mask equal(wide a, wide b) { return COMPARE(a, b, _CMP_EQ_OQ); }
 INLINE mask unequal(wide a, wide b) { return COMPARE(a, b, _CMP_NEQ_UQ); }
+INLINE mask unlike_bits(wide a, wide b) { return UNEQUAL_INTEGERS(AS_BITS(a), AS_BITS(b)); }
 INLINE mask either_nan(wide a, wide b) { return COMPARE(a, b, _CMP_UNORD_Q); }
 
 // The 8-bit mask instructions are not in the foundation set, so doubles use the 16-bit ones too.

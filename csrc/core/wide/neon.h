@@ -8,6 +8,7 @@ typedef float32x4_t wide;
 typedef uint32x4_t mask;
 #define INTRINSIC(name) v##name##_f32
 #define ON_MASKS(name) v##name##_u32
+#define AS_BITS vreinterpretq_u32_f32
 #define AS_WORDS(a) (a)
 INLINE wide round_to_float(wide a) { return a; }
 #else
@@ -15,6 +16,7 @@ typedef float64x2_t wide;
 typedef uint64x2_t mask;
 #define INTRINSIC(name) v##name##_f64
 #define ON_MASKS(name) v##name##_u64
+#define AS_BITS vreinterpretq_u64_f64
 #define AS_WORDS(a) vreinterpretq_u32_u64(a)
 INLINE wide round_to_float(wide a)
 {
@@ -61,6 +63,7 @@ INLINE mask not_less(wide a, wide b) { return opposite(less(a, b)); }
 INLINE mask at_most(wide a, wide b) { return INTRINSIC(cleq)(a, b); }
 INLINE mask equal(wide a, wide b) { return INTRINSIC(ceqq)(a, b); }
 INLINE mask unequal(wide a, wide b) { return opposite(equal(a, b)); }
+INLINE mask unlike_bits(wide a, wide b) { return opposite(ON_MASKS(ceqq)(AS_BITS(a), AS_BITS(b))); }
 INLINE mask either_nan(wide a, wide b) { return opposite(both(equal(a, a), equal(b, b))); }
 
 INLINE wide choose(mask where, wide a, wide b) { return INTRINSIC(bslq)(where, a, b); }

@@ -40,6 +40,7 @@ INLINE mask not_less(wide a, wide b) { return !(a < b); }
 INLINE mask at_most(wide a, wide b) { return a <= b; }
 INLINE mask equal(wide a, wide b) { return a == b; }
 INLINE mask unequal(wide a, wide b) { return a != b; }
+INLINE mask unlike_bits(wide a, wide b) { return memcmp(&a, &b, sizeof a) != 0; } // NOLINT: meant
 INLINE mask either_nan(wide a, wide b) { return isunordered(a, b); }
 
 INLINE mask never(void) { return false; }

@@ -36,11 +36,13 @@ typedef double stored;
 #ifdef _MSC_VER
 #define INLINE static __forceinline
 #define UNROLLED
+#define NOT_UNROLLED
 #define RARELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLLED _Pragma("GCC unroll 20")
+#define NOT_UNROLLED _Pragma("GCC unroll 1") // so that a short loop is vectorised instead
 #define RARELY(condition) __builtin_expect(condition, 0)
 #define PREFETCH(address) __builtin_prefetch(address)
 #endif

@@ -76,7 +76,7 @@ static bool parabola(void *context, const double *times, double *values, int cou
     return true;
 }
 
-static sd_schedule random_schedule(const sd_scenario *scenario, int index)
+static schedule_row random_schedule(const sd_scenario *scenario, int index)
 {
     static const double timings[SD_RECORDED + 1][SD_TIMING_NUMBERS] = {
         [SD_STEADY] = {0.02},
@@ -88,7 +88,7 @@ static sd_schedule random_schedule(const sd_scenario *scenario, int index)
         [SD_KEY_CYCLE] = {0.3, 0.2, 0.25, 5},
         [SD_JUMP] = {0.3},
         [SD_SINE] = {1.3}};
-    sd_schedule schedule = {.duration = uniform(1, 2), .offset = (int64_t)index * FOLLOWERS};
+    schedule_row schedule = {.duration = uniform(1, 2), .offset = (int64_t)index * FOLLOWERS};
     const double scale = uniform(0.7, 1.4);
     for (int i = 0; i < SD_TIMING_NUMBERS; i++) {
         schedule.timing[i] = scale * timings[scenario->timing][i];
@@ -108,40 +108,45 @@ static void record_reference(subject s, sd_scenario scenario, sd_grid *grid)
     static double positions[(RUNS * REFERENCE_ROWS * MOST_COMPONENTS) + SD_REFERENCE_PADDING];
     static double end_times[SCHEDULES];
     grid->reference = (sd_reference){positions, end_times, REFERENCE_ROWS, 0.05, false};
-    sd_schedule steady[SCHEDULES];
-    for (int i = 0; i < SCHEDULES; i++) {
-        steady[i] = grid->schedules[i];
-        steady[i].timing[0] = grid->reference.dt;
-    }
     sd_grid recording = *grid;
-    recording.schedules = steady;
+    recording.schedules.timing[0] = (sd_column){(const char *)&grid->reference.dt, 0};
     recording.reference.recording = true;
     scenario.timing = SD_STEADY;
     require(s.kernels->sweep(&scenario, &recording) == SD_DONE, "memory");
 }
 
-static uint64_t hash_sweep(uint64_t hash, subject s, const sd_scenario *scenario, bool limited)
+// Without the other metrics, the default ones are folded within the scenario loop.
+static uint64_t hash_metrics(uint64_t hash, subject s, const sd_scenario *scenario, sd_grid grid, bool all)
 {
-    sd_schedule schedules[SCHEDULES];
-    for (int i = 0; i < SCHEDULES; i++) {
-        schedules[i] = random_schedule(scenario, i);
-    }
-    sd_follower *followers = random_followers(FOLLOWERS, scenario->space, limited);
     double metrics[SD_METRIC_COUNT][RUNS];
     int64_t stops[RUNS];
-    sd_grid grid = {schedules, followers, SCHEDULES, FOLLOWERS, .tolerance = 0.05};
-    record_reference(s, *scenario, &grid);
     for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
-        grid.metrics[metric] = metric == SD_METRIC_stop_count ? (void *)stops : metrics[metric];
+        if (all || (sd_metric_traits(metric) & SD_DEFAULT)) {
+            grid.metrics[metric] = metric == SD_METRIC_stop_count ? (void *)stops : metrics[metric];
+        }
     }
     require(s.kernels->sweep(scenario, &grid) == SD_DONE, "memory");
-    free(followers);
     for (int metric = 0; metric < SD_METRIC_COUNT; metric++) {
-        for (int i = 0; i < RUNS; i++) {
+        for (int i = 0; grid.metrics[metric] && i < RUNS; i++) {
             hash = hash_in(hash,
                            metric == SD_METRIC_stop_count ? (double)stops[i] : metrics[metric][i]);
         }
     }
+    return hash;
+}
+
+static uint64_t hash_sweep(uint64_t hash, subject s, const sd_scenario *scenario, bool limited)
+{
+    schedule_row schedules[SCHEDULES];
+    for (int i = 0; i < SCHEDULES; i++) {
+        schedules[i] = random_schedule(scenario, i);
+    }
+    sd_follower *followers = random_followers(FOLLOWERS, scenario->space, limited);
+    sd_grid grid = {columns_of(schedules, SCHEDULES), followers, FOLLOWERS, .tolerance = 0.05};
+    hash = hash_metrics(hash, s, scenario, grid, false);
+    record_reference(s, *scenario, &grid);
+    hash = hash_metrics(hash, s, scenario, grid, true);
+    free(followers);
     return hash;
 }
 

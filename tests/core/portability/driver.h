@@ -11,7 +11,7 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
-#define NAME(step, prepare, vector_form, traits) #step,
+#define NAME(step, family, unguarded, vector_form, traits) #step,
 static const char *const smoother_names[] = {SD_SMOOTHERS(NAME)};
 static const char *const precision_names[] = {"float32", "mono", "float64"};
 
@@ -52,4 +52,31 @@ static inline sd_follower *new_followers(int count, sd_space space)
 static inline sd_space space_for(int components, bool angle)
 {
     return (sd_space){components > 1 ? SD_VECTOR : angle ? SD_ANGLE : SD_LINE, components};
+}
+
+typedef struct {
+    double timing[SD_TIMING_NUMBERS], signal[SD_SIGNAL_NUMBERS], duration;
+    uint64_t seed;
+    int64_t offset, reference;
+} schedule_row;
+
+static inline sd_column column_from(const void *first)
+{
+    return (sd_column){first, sizeof(schedule_row)};
+}
+
+static inline sd_schedules columns_of(const schedule_row *rows, int count)
+{
+    sd_schedules columns = {.count = count,
+                            .duration = column_from(&rows->duration),
+                            .seed = column_from(&rows->seed),
+                            .offset = column_from(&rows->offset),
+                            .reference = column_from(&rows->reference)};
+    for (int i = 0; i < SD_TIMING_NUMBERS; i++) {
+        columns.timing[i] = column_from(&rows->timing[i]);
+    }
+    for (int i = 0; i < SD_SIGNAL_NUMBERS; i++) {
+        columns.signal[i] = column_from(&rows->signal[i]);
+    }
+    return columns;
 }

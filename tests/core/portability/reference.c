@@ -198,10 +198,11 @@ static void check_scenario(const sd_backend *backend, const table *t)
         .timing = SD_STEADY,
         .signal = SD_KEY_CYCLE,
         .host = {.keep_going = never_stop}};
-    const sd_schedule schedule = {.timing = {number(t, "dt")},
+    const schedule_row row = {.timing = {number(t, "dt")},
                                   .signal = {number(t, "positive"), number(t, "negative"),
                                              number(t, "neutral"), number(t, "change_velocity")},
                                   .duration = number(t, "duration")};
+    const sd_schedules schedule = columns_of(&row, 1);
     sd_follower *follower = new_followers(1, scenario.space);
     *follower = (sd_follower){.smooth_time = number(t, "smooth_time"),
                               .max_speed = number(t, "max_speed"),

@@ -1,0 +1,78 @@
+// What the scenario loop is asked to do, and what it holds meanwhile.
+#pragma once
+
+#include "../metrics/motion_sums.h"
+#include "targets.h"
+
+// What the loop is to do with each frame.
+typedef enum {
+    HISTORY,      // write the history's positions, velocities and aims
+    FULL_HISTORY, // and its targets and guards
+    FOLD          // write none, and fold the default metrics
+} loop_output;
+
+typedef struct {
+    int first, end; // the frames of the block to play
+    loop_output output;
+    motion_sums *sums; // for FOLD
+    row *drive; // from find_drive
+} loop_task;
+
+// The loop is inlined, so whichever of these a caller fixes cost nothing.
+typedef struct {
+    sd_space space;
+    loop_output output;
+    bool steady, unlimited; // known to be so
+} loop_options;
+
+// A smoother's code, and the memory that it works on. Local arrays end up in registers.
+typedef struct {
+    prepare_function *prepare;
+    step_function *step;
+    step_function *unguarded; // for FOLD; NULL if it is the step itself
+    int traits;
+    char *constants; // for each group
+    size_t constants_size;
+    component *parts; // all the components of each group
+} loop_smoother;
+
+// The loop's own copies, so that the compiler knows that no store changes them.
+typedef struct {
+    loop_options options;
+    loop_smoother smoother;
+    loop_task task;
+    bool relative;
+    const followers *followers;
+    const row *dt;
+    history history;
+} loop_state;
+
+INLINE component *parts_of(const loop_state *loop, int group)
+{
+    return loop->smoother.parts + (group * loop->options.space.components);
+}
+
+INLINE void *constants_of(const loop_state *loop, int group)
+{
+    return loop->smoother.constants + (group * loop->smoother.constants_size);
+}
+
+INLINE void move_targets_if(bool relative, const loop_state *loop, int frame)
+{
+    EACH_GROUP (group, at) {
+        const wide speed = load(loop->followers->speed + at);
+        for (ptrdiff_t c = 0; c < loop->options.space.components; c++) {
+            situation *s = &parts_of(loop, group)[c].s;
+            s->g = next_target(relative, s->x, load(row_of(loop->task.drive, c, frame) + at), speed);
+        }
+    }
+}
+
+INLINE void move_targets(const loop_state *loop, int frame)
+{
+    if (loop->relative) { // one test for all the groups
+        move_targets_if(true, loop, frame);
+    } else {
+        move_targets_if(false, loop, frame);
+    }
+}
