@@ -14,45 +14,33 @@ enum {
 
 // clang-format off
 #define SD_SMOOTHERS(ROW) \
-    /*  step                family          unguarded form      vector form, and traits */ \
-    ROW(book,               gems,           book,               no_vectors, \
-        SD_MOMENTUM) \
-    ROW(gems,               gems,           gems,               no_vectors, \
-        SD_MOMENTUM | SD_LIMIT) \
-    ROW(unity,              unity,          unguarded_unity,    unity_vectors, \
-        SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
-    ROW(unity_6_3,          unity,          unguarded_unity,    unity_vectors, \
-        SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
-    ROW(zero_check,         gems,           gems,               no_vectors, \
-        SD_MOMENTUM | SD_LIMIT) \
-    ROW(moving_target_snap, gems,           moving_target_snap, no_vectors, \
-        SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
-    ROW(moving_target,      unity,          moving_target,      no_vectors, \
-        SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
-    ROW(moving_target_gems, gems,           moving_target_gems, no_vectors, \
-        SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
-    ROW(lerp,               lerp,           lerp,               lerp_vectors, \
-        SD_ANY_SPACE) \
-    ROW(exponential,        exponential,    exponential,        exponential_vectors, \
-        SD_ANY_SPACE) \
-    ROW(exact,              exact,          exact,              exact_vectors, \
-        SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS | SD_ANY_SPACE) \
-    ROW(exact_stop,         exact,          exact_stop,         exact_stop_vectors, \
-        SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS | SD_ANY_SPACE) \
-    ROW(exact_relative,     exact_relative, exact_relative,     exact_relative_vectors, \
-        SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
-    ROW(lerp_unclamped,     lerp_unclamped, lerp_unclamped,     lerp_vectors, \
-        SD_ANY_SPACE) \
-    ROW(spring,             spring,         spring,             spring_vectors, \
-        SD_MOMENTUM | SD_DAMPED | SD_PREVIOUS | SD_ANY_SPACE)
+    /*  step                family       vector form          traits */ \
+    ROW(book,               gems,        no_vectors,          SD_MOMENTUM) \
+    ROW(gems,               gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT) \
+    ROW(unity,              unity,       unity_vectors,       SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
+    ROW(unity_6_3,          unity,       unity_vectors,       SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
+    ROW(zero_check,         gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT) \
+    ROW(moving_target_snap, gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
+    ROW(moving_target,      unity,       no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
+    ROW(moving_target_gems, gems,        no_vectors,          SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS) \
+    ROW(lerp,               lerp,        lerp_vectors,        SD_ANY_SPACE) \
+    ROW(exponential,        exponential, exponential_vectors, SD_ANY_SPACE) \
+    ROW(exact,              exact,       exact_vectors,       SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS | \
+                                                              SD_ANY_SPACE) \
+    ROW(exact_stop,         exact,       exact_stop_vectors,  SD_MOMENTUM | SD_LIMIT | SD_PREVIOUS | \
+                                                              SD_ANY_SPACE) \
+    ROW(exact_relative,     exact_relative, exact_relative_vectors, SD_MOMENTUM | SD_LIMIT | SD_VECTORS) \
+    ROW(lerp_unclamped,     lerp_unclamped, lerp_vectors,     SD_ANY_SPACE) \
+    ROW(spring,             spring,      spring_vectors,      SD_MOMENTUM | SD_DAMPED | SD_PREVIOUS | \
+                                                              SD_ANY_SPACE)
 // clang-format on
 
-#define SD_SMOOTHER_NUMBER(name, ...) SD_SMOOTHER_##name,
+#define SD_SMOOTHER_NUMBER(name, family, vector_form, traits) SD_SMOOTHER_##name,
 typedef enum { SD_SMOOTHERS(SD_SMOOTHER_NUMBER) SD_SMOOTHER_COUNT } sd_smoother;
 
 static inline int sd_smoother_traits(sd_smoother smoother)
 {
-#define SD_SMOOTHER_TRAITS(name, family, unguarded, vector_form, traits) traits,
+#define SD_SMOOTHER_TRAITS(name, family, vector_form, traits) traits,
     static const int table[] = {SD_SMOOTHERS(SD_SMOOTHER_TRAITS)};
     return table[smoother];
 }

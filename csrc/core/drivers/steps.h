@@ -113,10 +113,13 @@ static sd_status step_scalars(const sd_steps *steps)
         routes[i] = route_of_argument(steps, i, work.same_parameters);
         longest = routes[i] == COPIED ? STRIP : longest;
     }
+    // Long arrays mostly start alike within a cache line. From here on no vector then spans two.
+    const bool aligns = longest > STRIP && steps->count > STRIP;
+    const int head = aligns ? (int)((0 - (uintptr_t)arguments[SD_CURRENT].data) % sizeof(wide) / sizeof(real)) : 0;
 
     for (ptrdiff_t first = 0; first < steps->count; first += work.count) {
-        // The last few, which do not fill a vector, are always copied.
-        const int left = fewer(steps->count - first, longest);
+        // The first few and the last few, which do not fill a vector, are always copied.
+        const int left = fewer(steps->count - first, first < head ? head : longest);
         const bool whole = left >= WIDTH;
         work.count = whole ? left / WIDTH * WIDTH : left;
         for (int i = 0; i < SD_ARGUMENT_COUNT; i++) {

@@ -11,7 +11,7 @@ typedef void prepare_function(void *constants, parameters given);
 typedef void step_function(const void *constants, ptrdiff_t count, component *parts);
 
 // Loops for scalars inline these.
-#define DEFINE_SCALAR_FORM(name, family, unguarded, vector_form, traits) \
+#define DEFINE_SCALAR_FORM(name, family, vector_form, traits)                         \
     INLINE void name##_prepare(void *constants, parameters given)                     \
     {                                                                                 \
         *(family##_constants *)constants = prepare_##family(given);                   \
@@ -20,16 +20,11 @@ typedef void step_function(const void *constants, ptrdiff_t count, component *pa
     {                                                                                 \
         (void)count;                                                                  \
         parts->o = name(constants, parts->s);                                         \
-    } \
-    INLINE void name##_unguarded(const void *constants, ptrdiff_t count, component *parts) \
-    {                                                                                 \
-        (void)count;                                                                  \
-        parts->o = unguarded(constants, parts->s);                                         \
     }
 SD_SMOOTHERS(DEFINE_SCALAR_FORM)
 
 // Loops for vectors of any length call these.
-#define DEFINE_VECTOR_FORM(name, family, unguarded, vector_form, traits)                                 \
+#define DEFINE_VECTOR_FORM(name, family, vector_form, traits)                                 \
     static void name##_prepare_vectors(void *constants, parameters given)                     \
     {                                                                                         \
         name##_prepare(constants, given);                                                     \
@@ -44,14 +39,14 @@ SD_SMOOTHERS(DEFINE_SCALAR_FORM)
     }
 SD_SMOOTHERS(DEFINE_VECTOR_FORM)
 
-#define LIST_VECTOR_FORM(name, ...) \
+#define LIST_VECTOR_FORM(name, family, vector_form, traits) \
     {name##_prepare_vectors, name##_step_vectors},
 static const struct {
     prepare_function *prepare;
     step_function *step;
 } vector_form_of[] = {SD_SMOOTHERS(LIST_VECTOR_FORM)};
 
-#define LIST_CONSTANTS(name, family, unguarded, vector_form, traits) family##_constants name;
+#define LIST_CONSTANTS(name, family, vector_form, traits) family##_constants name;
 typedef union {
     SD_SMOOTHERS(LIST_CONSTANTS)
 } any_constants;

@@ -1,12 +1,10 @@
-// What a smoother is. Its row in smoother_table.h names four things:
+// What a smoother is. Its row in smoother_table.h names three things:
 //
-//   step            outcome STEP(const FAMILY_constants *, situation), for a scalar
-//   family          FAMILY_constants prepare_FAMILY(parameters): all that depends on the parameters
-//                   alone, and so can be worked out once for many frames
-//   unguarded form  the step itself; or a cheaper one, which gives the same y and u wherever its y
-//                   lies strictly between x and g
-//   vector form     void FORM(const FAMILY_constants *, ptrdiff_t count, component *parts), which
-//                   fills in each component's outcome; or no_vectors
+//   family       FAMILY_constants prepare_FAMILY(parameters): all that depends on the parameters
+//                alone, and so can be worked out once for many frames
+//   step         outcome STEP(const FAMILY_constants *, situation), for a scalar
+//   vector form  void FORM(const FAMILY_constants *, ptrdiff_t count, component *parts), which
+//                fills in each component's outcome; or no_vectors
 #pragma once
 
 #include "../wide/arithmetic.h"
