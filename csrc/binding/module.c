@@ -73,7 +73,7 @@ static PyObject *use_backend(PyObject *Py_UNUSED(module), PyObject *name)
 static PyObject *list_smoothers(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments))
 {
     PyObject *rows = PyList_New(0);
-#define APPEND_SMOOTHER(name, family, unguarded, vector_form, traits) \
+#define APPEND_SMOOTHER(name, family, vector_form, traits) \
     append(&rows, Py_BuildValue("(si)", #name, traits));
     SD_SMOOTHERS(APPEND_SMOOTHER)
     return rows;

@@ -50,10 +50,15 @@ INLINE int play_folded_frame(const loop_state *loop, wide peak_speed[GROUPS], in
 {
     const loop_smoother *smoother = &loop->smoother;
     move_targets(loop, frame);
+    if (!smoother->unguarded) {
+        step_groups(loop);
+    }
     mask eventful = never();
     EACH_GROUP (group, at) {
         component *part = parts_of(loop, group);
-        (smoother->unguarded ? smoother->unguarded : smoother->step)(constants_of(loop, group), 1, part);
+        if (smoother->unguarded) {
+            smoother->unguarded(constants_of(loop, group), 1, part);
+        }
         eventful = either(eventful, is_eventful(part->s.x, part->s.g, part->o.y, part->o.u));
     }
     frame++;

@@ -29,9 +29,7 @@ INLINE void play_frame(const loop_state *loop, int frame)
         unaimed[group] = s->g;
         *s = aim(space, *s, loop->followers->period + at);
     }
-    EACH_GROUP (group, at) {
-        step_in_space(space, loop->smoother.step, constants_of(loop, group), parts_of(loop, group));
-    }
+    step_groups(loop);
     EACH_GROUP (group, at) {
         for (ptrdiff_t c = 0; c < space.components; c++) {
             component *part = parts_of(loop, group) + c;

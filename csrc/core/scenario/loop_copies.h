@@ -62,13 +62,12 @@ static void play_any_vectors(const block_context *block, const loop_task *task)
     play_vectors(smoother, scenario->space, block, task);
 }
 
-#define DEFINE_PLAY(name, family, unguarded, vector_form, traits) \
+#define DEFINE_PLAY(name, family, vector_form, traits) \
     static void name##_play_scalars(const block_context *block, const loop_task *task) \
     { \
         family##_constants constants[GROUPS]; \
         component parts[GROUPS]; \
-        step_function *own_form = (unguarded) == (name) ? NULL : name##_unguarded; \
-        play_scalars((loop_smoother){name##_prepare, name##_step, own_form, traits, (char *)constants, sizeof *constants, parts}, block, task); \
+        play_scalars((loop_smoother){name##_prepare, name##_step, unguarded_form(SD_SMOOTHER_##name), row_form(SD_SMOOTHER_##name), traits, (char *)constants, sizeof *constants, parts}, block, task); \
     } \
     static void name##_play_vectors(const block_context *block, const loop_task *task) \
     { \
@@ -77,7 +76,7 @@ static void play_any_vectors(const block_context *block, const loop_task *task)
             block->scenario->space.components == space.components) { \
             family##_constants constants[GROUPS]; \
             component parts[GROUPS * 3]; \
-            play_vectors((loop_smoother){name##_prepare_vectors, name##_step_inline, NULL, traits, (char *)constants, sizeof *constants, parts}, space, block, task); \
+            play_vectors((loop_smoother){name##_prepare_vectors, name##_step_inline, NULL, NULL, traits, (char *)constants, sizeof *constants, parts}, space, block, task); \
         } else { \
             play_any_vectors(block, task); \
         } \

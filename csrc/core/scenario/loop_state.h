@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../metrics/motion_sums.h"
+#include "../smoothers/shortcuts.h"
 #include "targets.h"
 
 // What the loop is to do with each frame.
@@ -29,7 +30,8 @@ typedef struct {
 typedef struct {
     prepare_function *prepare;
     step_function *step;
-    step_function *unguarded; // for FOLD; NULL if it is the step itself
+    step_function *unguarded; // these two are from shortcuts.h, and may be NULL
+    row_function *step_row;
     int traits;
     char *constants; // for each group
     size_t constants_size;
@@ -55,6 +57,17 @@ INLINE component *parts_of(const loop_state *loop, int group)
 INLINE void *constants_of(const loop_state *loop, int group)
 {
     return loop->smoother.constants + (group * loop->smoother.constants_size);
+}
+
+INLINE void step_groups(const loop_state *loop)
+{
+    if (loop->smoother.step_row) {
+        loop->smoother.step_row(loop->smoother.constants, loop->smoother.parts);
+        return;
+    }
+    EACH_GROUP (group, at) {
+        step_in_space(loop->options.space, loop->smoother.step, constants_of(loop, group), parts_of(loop, group));
+    }
 }
 
 INLINE void move_targets_if(bool relative, const loop_state *loop, int frame)

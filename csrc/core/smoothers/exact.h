@@ -19,16 +19,18 @@ typedef struct {
     wide coast, thrust, blend;
 } exact_constants;
 
-INLINE exact_constants prepare_exact(parameters given)
+INLINE wide time_constants(parameters given) { return divide(add(given.dt, given.dt), given.T); }
+
+// Given decay_over(k), which takes longest.
+INLINE exact_constants exact_constants_for(parameters given, wide k, decay d)
 {
     const wide T = given.T, dt = given.dt;
     const wide one = splat(1), two = splat(2), half = splat(0.5F), quarter_T = mul(T, splat(0.25F));
     exact_constants c = {.given = given, .edges = find_edge_cases(given)};
-    c.k = divide(add(dt, dt), T);
+    c.k = k;
     c.m = larger(splat(0), mul(given.S, T));
     c.unlimited = given.unlimited || !any(less(c.m, splat(INFINITY)));
 
-    decay d = decay_over(c.k);
     wide ke = mul(d.k, d.e), risen = step_response(d), q = one_minus_exp(d), lag = divide(two, c.k);
     wide short_ramp = mul(mul(ke, d.k), add(half, mul(sub(d.k, two), d.tail)));
     c.spring.short_frame = d.short_frame;
@@ -49,6 +51,12 @@ INLINE exact_constants prepare_exact(parameters given)
     wide short_thrust = mul(quarter_T, add(mul(two, sub(mul(d.k, q), risen)), mul(q, q)));
     c.thrust = choose(d.short_frame, short_thrust, sub(dt, c.coast));
     return c;
+}
+
+INLINE exact_constants prepare_exact(parameters given)
+{
+    const wide k = time_constants(given);
+    return exact_constants_for(given, k, decay_over(k));
 }
 
 INLINE outcome steady_pull(const exact_constants *c, situation s, wide direction)
@@ -163,72 +171,121 @@ INLINE situation next_piece(const exact_constants *c, situation last, wide shift
                        .p = choose(c->spring.short_frame, gap, negate(shift))};
 }
 
-// Tries a piece; halves it if it does not fit, and doubles the next if it does. Meanwhile a part's
-// outcome holds the way covered, and the scratch holds the state that has been reached.
-INLINE void cut_into_pieces(const exact_constants *frame, mask lanes, ptrdiff_t count,
-                            component *parts)
-{
-    const wide zero = splat(0);
-    // These two bound the work: such a T is nothing beside the frame, and no sane frame is so hard.
-    parameters piece_of_frame = frame->given;
-    piece_of_frame.T = larger(mul(frame->given.dt, splat(0x1p-12F)), frame->given.T);
-    const int most_fine_tries = 1 << 14;
+// A frame that is being cut. Meanwhile a part's outcome holds the way covered, and after the parts
+// come as many pieces, and then as many states that have been reached.
+typedef struct {
+    decay decay; // over the next piece to try,
+    wide k; // which is this long
+    parameters frame;
+    wide left, size; // as fractions of the frame
+    mask lanes;
+    component *parts;
+} cutting;
 
-    component *pieces = parts + count, *reached = pieces + count;
+INLINE void start_cutting(cutting *cut, parameters frame, mask lanes, ptrdiff_t count, component *parts)
+{
     for (ptrdiff_t i = 0; i < count; i++) {
-        reached[i].s = parts[i].s;
-        parts[i].o.y = choose(lanes, zero, parts[i].o.y);
+        parts[(2 * count) + i].s = parts[i].s;
+        parts[i].o.y = choose(lanes, splat(0), parts[i].o.y);
     }
-    wide left = zero_unless(lanes, splat(1)), size = splat(0.5F);
-    for (int tries = 0; any(greater(left, zero)); tries++) {
-        if (!keep_going(frame->given.resources->host, count * WORK_OF_A_PIECE)) {
-            return;
-        }
-        size = smaller(size, left);
-        piece_of_frame.dt = mul(size, frame->given.dt);
-        exact_constants c = prepare_exact(piece_of_frame);
-        for (ptrdiff_t i = 0; i < count; i++) {
-            pieces[i].s = next_piece(&c, reached[i].s, mul(size, sub(parts[i].s.g, parts[i].s.p)));
-        }
-        try_spring(&c, count, pieces);
-        mask divisible = greater(size, splat(tries < most_fine_tries ? 0x1p-20F : 0x1p-12F));
-        mask taken = unless(greater(left, zero), both(try_pull(&c, count, pieces), divisible));
-        mask moved = unless(taken, c.edges.paused);
-        for (ptrdiff_t i = 0; i < count; i++) {
-            component piece = pieces[i];
-            situation *now = &reached[i].s;
-            parts[i].o.y =
-                choose(moved, add(parts[i].o.y, sub(piece.o.y, piece.s.x)), parts[i].o.y);
-            now->x = choose(moved, piece.o.y, now->x);
-            now->v = choose(moved, piece.o.u, now->v);
-            now->p = choose(moved, piece.s.g, now->p);
-        }
-        left = sub(left, zero_unless(taken, size));
-        size = mul(size, choose(taken, splat(2), splat(0.5F)));
+    cut->frame = frame;
+    // It bounds the work: such a T is nothing beside the frame.
+    cut->frame.T = larger(mul(frame.dt, splat(0x1p-12F)), frame.T);
+    cut->left = zero_unless(lanes, splat(1));
+    cut->size = splat(0.5F);
+    cut->lanes = lanes;
+    cut->parts = parts;
+}
+
+INLINE parameters piece_of(const cutting *cut)
+{
+    parameters piece = cut->frame;
+    piece.dt = mul(cut->size, piece.dt);
+    return piece;
+}
+
+INLINE void prepare_piece(cutting *cut)
+{
+    cut->size = smaller(cut->size, cut->left);
+    cut->k = time_constants(piece_of(cut));
+    cut->decay = decay_over(cut->k);
+}
+
+// Halves the piece if it does not fit, and doubles the next if it does.
+INLINE void try_piece(cutting *cut, ptrdiff_t count, real smallest)
+{
+    const exact_constants constants = exact_constants_for(piece_of(cut), cut->k, cut->decay), *c = &constants;
+    component *parts = cut->parts, *pieces = parts + count, *reached = pieces + count;
+    const wide size = cut->size, left = cut->left;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        pieces[i].s = next_piece(c, reached[i].s, mul(size, sub(parts[i].s.g, parts[i].s.p)));
     }
+    try_spring(c, count, pieces);
+    mask divisible = greater(size, splat(smallest));
+    mask taken = unless(greater(left, splat(0)), both(try_pull(c, count, pieces), divisible));
+    mask moved = unless(taken, c->edges.paused);
+    for (ptrdiff_t i = 0; i < count; i++) {
+        component piece = pieces[i];
+        situation *now = &reached[i].s;
+        parts[i].o.y = choose(moved, add(parts[i].o.y, sub(piece.o.y, piece.s.x)), parts[i].o.y);
+        now->x = choose(moved, piece.o.y, now->x);
+        now->v = choose(moved, piece.o.u, now->v);
+        now->p = choose(moved, piece.s.g, now->p);
+    }
+    cut->left = sub(left, zero_unless(taken, size));
+    cut->size = mul(size, choose(taken, splat(2), splat(0.5F)));
+}
+
+INLINE void end_cutting(const cutting *cut, ptrdiff_t count)
+{
+    component *parts = cut->parts, *reached = parts + (2 * count);
     for (ptrdiff_t i = 0; i < count; i++) {
         wide covered = parts[i].o.y, gap = sub(reached[i].s.p, reached[i].s.x);
         mask nearer_start = less(magnitude(covered), magnitude(gap));
         wide y = choose(nearer_start, add(parts[i].s.x, covered), sub(parts[i].s.g, gap));
-        parts[i].o = choose_outcome(lanes, (outcome){y, reached[i].s.v, never()}, parts[i].o);
+        parts[i].o = choose_outcome(cut->lanes, (outcome){y, reached[i].s.v, never()}, parts[i].o);
     }
 }
+
+// Several vectors of lanes take turns, since each try is one long chain of dependent operations.
+INLINE void cut_into_pieces(cutting *cuts, int vectors, ptrdiff_t count)
+{
+    enum { MOST_FINE_TRIES = 1 << 14 }; // no sane frame is so hard
+    const sd_host *host = cuts->frame.resources->host;
+    bool unfinished = true;
+    for (int tries = 0; unfinished; tries++) {
+        if (!keep_going(host, count * vectors * WORK_OF_A_PIECE)) {
+            return;
+        }
+        unfinished = false;
+        for (cutting *cut = cuts; cut < cuts + vectors; cut++) {
+            prepare_piece(cut);
+        }
+        for (cutting *cut = cuts; cut < cuts + vectors; cut++) {
+            try_piece(cut, count, tries < MOST_FINE_TRIES ? 0x1p-20F : 0x1p-12F);
+            unfinished |= any(greater(cut->left, splat(0)));
+        }
+    }
+    for (cutting *cut = cuts; cut < cuts + vectors; cut++) {
+        end_cutting(cut, count);
+    }
+}
+
+// Compiled by itself, without the loops over components.
+static void cut_scalars(cutting *cuts, int vectors) { cut_into_pieces(cuts, vectors, 1); }
 
 // For parts that hold the free spring's outcome, at the start of the scratch.
-INLINE void limit_parts(const exact_constants *c, ptrdiff_t count, component *parts)
-{
-    mask unfit = unless(try_pull(c, count, parts), c->edges.instant);
-    if (any(unfit)) {
-        cut_into_pieces(c, unfit, count, parts);
-    }
-}
-
 static void apply_limit(const exact_constants *c, ptrdiff_t count, component *parts)
 {
-    if (count == 1) { // compiled by itself, without the loops over components
-        limit_parts(c, 1, parts);
-    } else {
-        limit_parts(c, count, parts);
+    const mask unfit = unless(count == 1 ? try_pull(c, 1, parts) : try_pull(c, count, parts), c->edges.instant);
+    if (any(unfit)) {
+        cutting cut;
+        start_cutting(&cut, c->given, unfit, count, parts);
+        if (count == 1) {
+            cut_scalars(&cut, 1);
+        } else {
+            cut_into_pieces(&cut, 1, count);
+        }
     }
 }
 

@@ -3,13 +3,17 @@
 
 #include "exact.h"
 
-INLINE outcome exact_stop(const exact_constants *c, situation s)
+INLINE outcome stop_at_ends(const exact_constants *c, situation s, outcome o)
 {
-    const outcome o = exact(c, s);
     const wide low = smaller(s.x, s.g), high = larger(s.x, s.g);
     const mask outside = either(either(less(o.y, low), greater(o.y, high)), equal(s.g, s.x));
     const mask stop = unless(outside, c->edges.paused);
     return (outcome){smaller(high, larger(low, o.y)), choose(stop, splat(0), o.u), stop};
+}
+
+INLINE outcome exact_stop(const exact_constants *c, situation s)
+{
+    return stop_at_ends(c, s, exact(c, s));
 }
 
 // The direction to the target, scaled by its largest component: exactly 1 or -1 along one axis,

@@ -11,7 +11,7 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
-#define NAME(step, family, unguarded, vector_form, traits) #step,
+#define NAME(step, family, vector_form, traits) #step,
 static const char *const smoother_names[] = {SD_SMOOTHERS(NAME)};
 static const char *const precision_names[] = {"float32", "mono", "float64"};
 

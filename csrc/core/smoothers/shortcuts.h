@@ -1,0 +1,34 @@
+// Faster ways to the same bits, which the scenario loop takes for the scalar smoothers that have them.
+#pragma once
+
+#include "all.h"
+#include "exact_row.h"
+
+INLINE void unguarded_unity_step(const void *constants, ptrdiff_t count, component *parts)
+{
+    (void)count;
+    parts->o = unguarded_unity(constants, parts->s);
+}
+
+// A cheaper step, which gives the same y and u wherever its y lies strictly between x and g.
+INLINE step_function *unguarded_form(sd_smoother smoother)
+{
+    switch (smoother) {
+    case SD_SMOOTHER_unity:
+    case SD_SMOOTHER_unity_6_3: return unguarded_unity_step;
+    case SD_SMOOTHER_zero_check: return gems_step;
+    default: return NULL;
+    }
+}
+
+// A step of all the groups at once, each with its own constants.
+typedef void row_function(const void *constants, component *parts);
+
+INLINE row_function *row_form(sd_smoother smoother)
+{
+    switch (smoother) {
+    case SD_SMOOTHER_exact: return exact_row;
+    case SD_SMOOTHER_exact_stop: return exact_stop_row;
+    default: return NULL;
+    }
+}
