@@ -59,6 +59,7 @@ def sweep(
     metrics: tuple[NDArray[Any] | None, ...],
     reference: Reference | None,
     poll: Callable[[], object] | None,
+    taken: NDArray[np.uint64] | None,
     /,
 ) -> None: ...
 def follow(

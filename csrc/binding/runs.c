@@ -230,16 +230,27 @@ static bool parse_reference(PyObject *object, const sd_call *call, sd_grid *grid
     return sd_require(fits, "the reference is too small for the grid");
 }
 
+// None, or an array of no dimensions. Other threads may be changing it, so it is not read here.
+static bool parse_counter(PyObject *object, sd_grid *grid)
+{
+    if (object == Py_None) {
+        return true;
+    }
+    PyArrayObject *array = sd_as_array(object, 0, NPY_UINT64, NPY_ARRAY_WRITEABLE);
+    grid->taken = array ? PyArray_DATA(array) : NULL;
+    return array != NULL;
+}
+
 PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     sd_call call;
     sd_schedules schedules = {0};
     table followers = {0};
     double tolerance = 0;
-    PyObject *rows = NULL, *metrics = NULL, *reference = NULL, *poll = NULL;
-    if (!PyArg_ParseTuple(arguments, "O&O&OdO!OO", sd_parse_call, &call, parse_schedules,
+    PyObject *rows = NULL, *metrics = NULL, *reference = NULL, *poll = NULL, *taken = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&O&OdO!OOO", sd_parse_call, &call, parse_schedules,
                           &schedules, &rows, &tolerance, &PyTuple_Type, &metrics, &reference,
-                          &poll) ||
+                          &poll, &taken) ||
         !parse_followers(rows, &call, &followers)) {
         return NULL;
     }
@@ -249,7 +260,7 @@ PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
                     .follower_count = followers.count,
                     .tolerance = tolerance};
     if (!parse_metrics(metrics, &grid, call.scenario.space) ||
-        !parse_reference(reference, &call, &grid)) {
+        !parse_reference(reference, &call, &grid) || !parse_counter(taken, &grid)) {
         return NULL;
     }
     const sd_kernels *kernels = sd_begin_call(&call);

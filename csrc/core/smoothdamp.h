@@ -240,6 +240,9 @@ typedef struct {
     double tolerance;
     void *metrics[SD_METRIC_COUNT]; // NULL if not wanted
     sd_reference reference;
+    // How many batches of runs have been taken on, or NULL. Calls on several threads that share it,
+    // and are otherwise alike, divide the runs among them as they go.
+    uint64_t *taken;
 } sd_grid;
 
 typedef enum { SD_DONE, SD_STOPPED_BY_HOST, SD_OUT_OF_MEMORY } sd_status;

@@ -1,6 +1,7 @@
 """Runs a grid's chunks under a progress bar, and builds the dataset."""
 
 import contextlib
+import functools
 import math
 import sys
 import warnings
@@ -12,7 +13,7 @@ import numpy as np
 from .._base import checks
 from .arguments import Setting
 from .coordinates import Coordinate
-from .workers import Chunk, Workers, total_cost
+from .workers import Chunk, Results, Workers, total_cost
 
 with warnings.catch_warnings(action="ignore"):  # it warns in a notebook that lacks ipywidgets
     from tqdm.auto import tqdm
@@ -49,11 +50,17 @@ def run_grid(
     # One large block gets far fewer page faults than several small ones. Every dtype has 8 bytes.
     block = np.empty((len(metrics), *shape))
     results = {name: block[i].view(metrics[name].dtype) for i, name in enumerate(metrics)}
-    with _bar(runs, progress) as bar, contextlib.closing(workers.run(chunks, results)) as finished:
+    # It only wraps the results, so it can be built while other threads fill them.
+    dataset = functools.cache(lambda: _dataset(settings, results, metrics, coordinates))
+    finished = workers.run(chunks, results, meanwhile=dataset)
+    with _bar(runs, progress) as bar, contextlib.closing(finished):
         for chunk in finished:
             cost_done += chunk.cost
             bar.update(min(round(runs * cost_done / cost), runs) - bar.n)
+    return dataset()
 
+
+def _dataset(settings: Mapping[str, Setting], results: Results, metrics: Mapping[str, Any], coordinates: Mapping[str, Coordinate]) -> "xr.Dataset":
     import xarray as xr
 
     swept = {name: len(setting.entries) for name, setting in settings.items() if setting.swept}

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -18,7 +19,7 @@ Results = dict[str, NDArray[Any]]  # for each metric, an array with an axis for 
 Positions = Sequence[NDArray[np.intp]]  # indices along each of those axes
 
 # In seconds. A chunk is worth handing over, and short enough to keep a progress bar moving.
-_SHORTEST_CHUNK, _USUAL_CHUNK, _LONGEST_CHUNK = 1e-3, 7.5e-3, 0.05
+_SHORTEST_CHUNK, _LONGEST_CHUNK = 1e-3, 0.05
 _CHUNKS_IN_FLIGHT = 256  # on an executor, whose size we cannot ask
 
 
@@ -39,10 +40,14 @@ class Chunk(Protocol):
     def split(self, max_cost: float) -> Iterator[Self]:
         """Chunks that cover it, each within `max_cost` as far as that is efficient."""
 
+    def share(self, threads: int) -> Iterator[Self]:
+        """Chunks that cover it when all have been played, for this many threads to play at once."""
+
     def fill(self, results: Results, at: Positions, poll: Callable[[], None] | None) -> None:
         """Plays the runs into `results`, at these positions. It calls `poll`, which may raise."""
 
 
+Errand = Callable[[], object]
 Finished = Generator[Chunk, None, None]
 
 
@@ -60,8 +65,11 @@ class Workers:
             for smoother in smoothers:
                 smoother.check_executor()
 
-    def run(self, chunks: Sequence[Chunk], results: Results) -> Finished:
-        """Splits the chunks, fills `results`, and yields each piece once it is done."""
+    def run(self, chunks: Sequence[Chunk], results: Results, meanwhile: Errand) -> Finished:
+        """Splits the chunks, fills `results`, and yields each piece once it is done.
+
+        If it starts threads, it calls `meanwhile` on this one, perhaps many times, as they work.
+        """
         if self.executor is not None:
             yield from _run_on_executor(self.executor, chunks, results)
             return
@@ -72,7 +80,7 @@ class Workers:
             chunk.fill(results, chunk.positions, None)
             yield chunk
         if use_pool:
-            yield from _run_on_threads(self.threads, threaded, results)
+            yield from _run_on_threads(self.threads, threaded, results, meanwhile)
 
 
 def total_cost(chunks: Iterable[Chunk]) -> float:
@@ -102,11 +110,13 @@ def _checked_executor(executor: Any) -> Any:
     return executor
 
 
-def _run_on_threads(threads: int, chunks: Sequence[Chunk], results: Results) -> Finished:
-    # Small chunks keep the threads evenly busy, but each costs some Python, which holds the GIL.
-    per_thread = total_cost(chunks) / threads
-    max_cost = np.clip(_USUAL_CHUNK, per_thread / 8, per_thread / 2)
-    pieces = _split(chunks, np.clip(max_cost, _SHORTEST_CHUNK, _LONGEST_CHUNK))
+def _run_on_threads(threads: int, chunks: Sequence[Chunk], results: Results, meanwhile: Errand) -> Finished:
+    # Few and large, since each costs some Python, which holds the GIL.
+    pieces = (
+        share
+        for piece in _split(chunks, threads * _LONGEST_CHUNK)
+        for share in piece.share(min(threads, math.ceil(piece.cost / _SHORTEST_CHUNK)))
+    )
     stopping = threading.Event()
 
     def poll() -> None:
@@ -116,9 +126,10 @@ def _run_on_threads(threads: int, chunks: Sequence[Chunk], results: Results) -> 
     def fill(chunk: Chunk) -> None:
         chunk.fill(results, chunk.positions, poll)
 
-    with futures.ThreadPoolExecutor(threads, "smoothdamp") as pool:
+    with futures.ThreadPoolExecutor(threads - 1, "smoothdamp") as pool:
         try:
-            yield from (chunk for chunk, _ in _as_completed(pool, fill, pieces, 2 * threads))
+            for chunk, _ in _as_completed(pool, fill, pieces, 4 * threads, meanwhile):
+                yield chunk
         finally:
             stopping.set()
 
@@ -138,9 +149,13 @@ def _split(chunks: Iterable[Chunk], max_cost: float) -> Iterator[Chunk]:
 
 
 def _as_completed(
-    executor: futures.Executor, task: Callable[[Chunk], Any], chunks: Iterator[Chunk], limit: int
+    executor: futures.Executor, task: Callable[[Chunk], Any], chunks: Iterator[Chunk], limit: int,
+    meanwhile: Errand | None = None,
 ) -> Iterator[tuple[Chunk, Any]]:
-    """Submits chunks only as others finish, so that memory does not grow with their number."""
+    """Submits chunks only as others finish, so that memory does not grow with their number.
+
+    Given `meanwhile`, this thread works too: it calls that, and takes back chunks that still wait.
+    """
     pending: dict[futures.Future[Any], Chunk] = {}
     try:
         while True:
@@ -148,8 +163,14 @@ def _as_completed(
                 pending[executor.submit(task, chunk)] = chunk
             if not pending:
                 return
+            own = None
+            if meanwhile:
+                meanwhile()
+                own = next((pending.pop(f) for f in list(pending) if f.cancel()), None)
+            if own is not None:
+                yield own, task(own)
             # On Windows, a wait without a timeout does not hear Ctrl-C.
-            done, _ = futures.wait(pending, timeout=0.1, return_when=futures.FIRST_COMPLETED)
+            done, _ = futures.wait(pending, 0.1 if own is None else 0, futures.FIRST_COMPLETED)
             for future in done:
                 yield pending.pop(future), future.result()
     finally:

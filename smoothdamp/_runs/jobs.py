@@ -69,6 +69,8 @@ class Job:
     groups: dict[str, Group]
     space: Space  # but for a `period`, which makes a line an angle
     tolerance: float = 0.0
+    taken: NDArray[np.uint64] | None = None  # as in sd_grid, if several threads play it
+    threads: int = 1
 
     @property
     def precision(self) -> Precision:
@@ -95,7 +97,7 @@ class Job:
         )
         signal = _FUNCTION_COST if _is_function(self.signal.kind) else 0
         schedules, followers = self.rows(_SCHEDULE_SETTINGS), self.rows(FOLLOWER_SETTINGS)
-        return self.frames * schedules * (signal + followers * smoother)
+        return self.frames * schedules * (signal + followers * smoother) / self.threads
 
     @property
     def suits_threads(self) -> bool:
@@ -138,6 +140,10 @@ class Job:
         else:
             yield self
 
+    def share(self, threads: int) -> Iterator["Job"]:
+        shared = Job(self.groups, self.space, self.tolerance, np.zeros((), np.uint64), threads)
+        return itertools.repeat(shared, threads) if self.fills_lanes else iter([self])
+
     # ---- Calls to the core ----
 
     @np.errstate(all="ignore")  # a user's smoother meets inf and NaN in silence, as in the engine
@@ -162,7 +168,7 @@ class Job:
         metrics = tuple(results[name].reshape(-1) if name in results else None for name in METRICS)
         schedules, followers = self.schedules(offsets), self.followers(offsets)
         with self.scenario(many_runs=True) as scenario:
-            _core.sweep(scenario, schedules, followers, self.tolerance, metrics, reference, poll)
+            _core.sweep(scenario, schedules, followers, self.tolerance, metrics, reference, poll, self.taken)
 
     @contextlib.contextmanager
     def scenario(self, *, many_runs: bool) -> Iterator[Scenario]:

@@ -74,6 +74,12 @@ class ReferencedJobs:
                 for part in job.split(max_cost, along=_TIMING_SETTINGS):
                     yield ReferencedJobs((part,), self.dt, recorded)
 
+    def share(self, threads: int) -> Iterator["ReferencedJobs"]:
+        if not self.recorded:
+            return self.split(self.cost / threads)
+        (job,) = self.jobs
+        return (ReferencedJobs((part,), self.dt, self.recorded) for part in job.share(threads))
+
     def _record(self, poll: Callable[[], None] | None) -> Reference:
         shape = self._shape
         positions = np.zeros(

@@ -241,14 +241,19 @@ static run_batch *allocate_batch(workspace *memory, const sd_scenario *scenario,
 
 static bool play_grid(run_batch *batch)
 {
+    const sd_grid *grid = batch->grid;
     const int followers_at_once = batch->layout.lanes_per_schedule * MOST_ROWS;
     const int schedules_at_once = LANES / batch->layout.lanes_per_schedule;
+    const uint64_t across = groups_of(schedules_at_once, grid->schedules.count);
+    const uint64_t batches = across * groups_of(followers_at_once, grid->follower_count);
+    uint64_t taken_alone = 0, *taken = grid->taken ? grid->taken : &taken_alone;
     bool going = true;
-    for (ptrdiff_t f = 0; going && f < batch->grid->follower_count; f += followers_at_once) {
-        lay_out_followers(batch, f);
-        for (ptrdiff_t s = 0; going && s < batch->grid->schedules.count; s += schedules_at_once) {
-            going = start_batch(batch, s) && play_batch(batch);
+    for (uint64_t next, laid_out = UINT64_MAX; going && (next = COUNT_ATOMICALLY(taken)) < batches;) {
+        if (next / across != laid_out) {
+            laid_out = next / across;
+            lay_out_followers(batch, (ptrdiff_t)laid_out * followers_at_once);
         }
+        going = start_batch(batch, (ptrdiff_t)(next % across) * schedules_at_once) && play_batch(batch);
     }
     return going;
 }

@@ -12,43 +12,50 @@ typedef struct {
     int used;       // the later lanes repeat the last schedule, so that their numbers are harmless
 } lane_schedules;
 
-static void spread_column(void *lanes, sd_column column, ptrdiff_t first, int count, int lanes_each)
+// Which schedules go in the lanes.
+typedef struct {
+    ptrdiff_t first;
+    int count, lanes_each;
+    bool again; // the lanes hold others of the same list, so what does not vary is there already
+} spreading;
+
+static void spread_column(void *lanes, sd_column column, const spreading *how)
 {
     enum { SIZE = sizeof(double) };
-    const char *from = column.data + (first * column.stride);
+    const char *from = column.data + (how->first * column.stride);
     char *to = lanes;
-    if (column.stride == 0 && first > 0) {
+    if (column.stride == 0 && how->again) {
         return;
     }
-    if (column.stride == SIZE && count == LANES) {
+    if (column.stride == SIZE && how->count == LANES) {
         memcpy(to, from, (size_t)LANES * SIZE);
         return;
     }
-    for (int i = 0, lane = 0; lane < LANES; i++, from += column.stride) {
+    for (int i = 0, lane = 0; lane < LANES; i++) {
         int64_t bits = 0;
-        memcpy(&bits, from, SIZE);
-        const int end = column.stride == 0 || i == count - 1 ? LANES : lane + lanes_each;
+        memcpy(&bits, from + (i * column.stride), SIZE);
+        const int end = i == how->count - 1 ? LANES : lane + how->lanes_each;
         for (; lane < end; lane++) {
             memcpy(to + ((ptrdiff_t)lane * SIZE), &bits, SIZE);
         }
     }
 }
 
-// As many as fit, from `first` on. The first call is with 0, and later ones write only what varies.
+// As many as fit, from `first` on. The lanes start as zeros, and only ever take from one list.
 static void spread_schedules(lane_schedules *lanes, const sd_schedules *all, ptrdiff_t first,
                              int lanes_each)
 {
-    const int count = fewer(all->count - first, LANES / lanes_each);
+    const spreading how = {first, fewer(all->count - first, LANES / lanes_each), lanes_each, lanes->used > 0};
     lanes->lanes_each = lanes_each;
-    lanes->used = count * lanes_each;
+    lanes->used = how.count * lanes_each;
     for (int i = 0; i < SD_TIMING_NUMBERS; i++) {
-        spread_column(lanes->timing[i], all->timing[i], first, count, lanes_each);
+        spread_column(lanes->timing[i], all->timing[i], &how);
     }
     for (int i = 0; i < SD_SIGNAL_NUMBERS; i++) {
-        spread_column(lanes->signal[i], all->signal[i], first, count, lanes_each);
+        spread_column(lanes->signal[i], all->signal[i], &how);
     }
-    spread_column(lanes->duration, all->duration, first, count, lanes_each);
-    spread_column(lanes->seed, all->seed, first, count, lanes_each);
-    spread_column(lanes->offset, all->offset, first, count, lanes_each);
-    spread_column(lanes->reference, all->reference, first, count, lanes_each);
+    spread_column(lanes->duration, all->duration, &how);
+    spread_column(lanes->seed, all->seed, &how);
+    spread_column(lanes->offset, all->offset, &how);
+    spread_column(lanes->reference, all->reference, &how);
 }

@@ -34,15 +34,18 @@ typedef double stored;
 #endif // GCC has no pragma for it, and needs -ffp-contract=off.
 
 #ifdef _MSC_VER
+#include <intrin.h>
 #define INLINE static __forceinline
 #define UNROLLED
 #define NOT_UNROLLED
 #define RARELY(condition) (condition)
 #define PREFETCH(address) ((void)(address))
+#define COUNT_ATOMICALLY(counter) _InterlockedExchangeAdd64((volatile __int64 *)(counter), 1)
 #else
 #define INLINE static inline __attribute__((always_inline, unused))
 #define UNROLLED _Pragma("GCC unroll 20")
 #define NOT_UNROLLED _Pragma("GCC unroll 1") // so that a short loop is vectorised instead
 #define RARELY(condition) __builtin_expect(condition, 0)
 #define PREFETCH(address) __builtin_prefetch(address)
+#define COUNT_ATOMICALLY(counter) __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED)
 #endif
