@@ -23,7 +23,8 @@ static bool parse_table(PyObject *object, size_t row_size, table *t)
 }
 
 // One for each number that a row may have. Those that the array lacks are 0.
-static bool parse_columns(PyObject *object, int type_number, ptrdiff_t rows, sd_column *columns, int count)
+static bool parse_columns(PyObject *object, int type_number, ptrdiff_t rows, sd_column *columns,
+                          int count)
 {
     static const double zero = 0;
     PyArrayObject *array = sd_as_array(object, count > 1 ? 2 : 1, type_number, 0);
@@ -50,7 +51,8 @@ static int parse_schedules(PyObject *object, void *parsed)
     PyObject *seed = NULL, *offset = NULL, *reference = NULL;
     Py_ssize_t count = 0;
     if (!sd_require(PyTuple_Check(object), "schedules are a tuple") ||
-        !PyArg_ParseTuple(object, "nOOOOOO", &count, &timing, &signal, &duration, &seed, &offset, &reference)) {
+        !PyArg_ParseTuple(object, "nOOOOOO", &count, &timing, &signal, &duration, &seed, &offset,
+                          &reference)) {
         return false;
     }
     s->count = count;
@@ -226,7 +228,7 @@ static bool parse_reference(PyObject *object, const sd_call *call, sd_grid *grid
     const double size = (double)PyArray_SIZE(times) * (double)rows * row_size;
     const uint64_t last = largest_index(grid->schedules.reference, grid->schedules.count);
     const bool fits = rows >= 2 && dt > 0 && last < (uint64_t)PyArray_SIZE(times) &&
-        size + SD_REFERENCE_PADDING <= (double)PyArray_SIZE(positions);
+                      size + SD_REFERENCE_PADDING <= (double)PyArray_SIZE(positions);
     return sd_require(fits, "the reference is too small for the grid");
 }
 
@@ -249,8 +251,8 @@ PyObject *sd_sweep(PyObject *Py_UNUSED(module), PyObject *arguments)
     double tolerance = 0;
     PyObject *rows = NULL, *metrics = NULL, *reference = NULL, *poll = NULL, *taken = NULL;
     if (!PyArg_ParseTuple(arguments, "O&O&OdO!OOO", sd_parse_call, &call, parse_schedules,
-                          &schedules, &rows, &tolerance, &PyTuple_Type, &metrics, &reference,
-                          &poll, &taken) ||
+                          &schedules, &rows, &tolerance, &PyTuple_Type, &metrics, &reference, &poll,
+                          &taken) ||
         !parse_followers(rows, &call, &followers)) {
         return NULL;
     }

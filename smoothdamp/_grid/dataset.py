@@ -60,7 +60,12 @@ def run_grid(
     return dataset()
 
 
-def _dataset(settings: Mapping[str, Setting], results: Results, metrics: Mapping[str, Any], coordinates: Mapping[str, Coordinate]) -> "xr.Dataset":
+def _dataset(
+    settings: Mapping[str, Setting],
+    results: Results,
+    metrics: Mapping[str, Any],
+    coordinates: Mapping[str, Coordinate],
+) -> "xr.Dataset":
     import xarray as xr
 
     swept = {name: len(setting.entries) for name, setting in settings.items() if setting.swept}

@@ -110,7 +110,9 @@ def _checked_executor(executor: Any) -> Any:
     return executor
 
 
-def _run_on_threads(threads: int, chunks: Sequence[Chunk], results: Results, meanwhile: Errand) -> Finished:
+def _run_on_threads(
+    threads: int, chunks: Sequence[Chunk], results: Results, meanwhile: Errand
+) -> Finished:
     # Few and large, since each costs some Python, which holds the GIL.
     pieces = (
         share
@@ -149,7 +151,10 @@ def _split(chunks: Iterable[Chunk], max_cost: float) -> Iterator[Chunk]:
 
 
 def _as_completed(
-    executor: futures.Executor, task: Callable[[Chunk], Any], chunks: Iterator[Chunk], limit: int,
+    executor: futures.Executor,
+    task: Callable[[Chunk], Any],
+    chunks: Iterator[Chunk],
+    limit: int,
     meanwhile: Errand | None = None,
 ) -> Iterator[tuple[Chunk, Any]]:
     """Submits chunks only as others finish, so that memory does not grow with their number.

@@ -168,7 +168,9 @@ class Job:
         metrics = tuple(results[name].reshape(-1) if name in results else None for name in METRICS)
         schedules, followers = self.schedules(offsets), self.followers(offsets)
         with self.scenario(many_runs=True) as scenario:
-            _core.sweep(scenario, schedules, followers, self.tolerance, metrics, reference, poll, self.taken)
+            _core.sweep(
+                scenario, schedules, followers, self.tolerance, metrics, reference, poll, self.taken
+            )
 
     @contextlib.contextmanager
     def scenario(self, *, many_runs: bool) -> Iterator[Scenario]:
@@ -229,7 +231,8 @@ class Job:
         table = np.zeros(columns["offset"].shape, follower_dtype(self.space))
         for name, column in columns.items():
             # A rotation's velocity has fewer numbers than its field has room for.
-            table[name][(..., *map(slice, column.shape[axes:]))] = column
+            field = table[name][..., : column.shape[-1]] if column.ndim > axes else table[name]
+            field[...] = column
         return table.ravel()
 
     def _spread(self, table: tuple[str, ...], offsets: Offsets | None) -> dict[str, NDArray[Any]]:

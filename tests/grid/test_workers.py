@@ -49,6 +49,14 @@ def test_any_number_of_threads_gives_the_same_bits(case, threads):
     assert_same_sweep(sd.sweep(**grid, threads=threads), expected)
 
 
+@pytest.mark.parametrize("threads", [2, 7])
+def test_threads_that_share_a_job_play_every_run_of_it(threads):
+    """It has more followers than the core holds at once, so a thread must change them midway."""
+    grid = {"dt": np.linspace(0.01, 0.03, 37), "smooth_time": np.linspace(0.05, 2, 2500)}
+    shared = sd.sweep(**grid, threads=threads)
+    assert_same_sweep(shared, sd.sweep(**grid, threads=1))
+
+
 def test_a_thread_pool_gives_the_same_bits(case):
     grid, expected = case
     with ThreadPoolExecutor(3) as pool:

@@ -219,3 +219,35 @@ def test_runs_that_come_to_rest_move_again_with_their_input(backend, smoother, t
     assert np.ptp(trace.velocity[800:1000]) == 0
     assert cell.final_position == trace.end_position[-1]
     assert (cell.stop_count, cell.max_gap) == (len(trace.stops), abs(trace.gap).max())
+
+
+SHORT_TIMES = spaced(0.01, 0.05, 70)
+RESTING = {
+    "between keys": {"input": KeyCycle(neutral=3), "targeting": ["relative", "absolute"]},
+    "before and after a jump": {"target": Jump(2), "duration": [2.5, 6]},
+    "on a zero of the other sign": {"target": [0, Jump(9)], "position": -0.0, "velocity": -0.0},
+    "among subnormal numbers": {"target": 0, "position": 1e-30, "duration": 8},
+    "for one frame, as the target passes": {"target": Jump(0.001), "position": 0.5},
+}
+
+
+@pytest.mark.parametrize("grid", RESTING.values(), ids=RESTING)
+def test_passing_over_frames_at_rest_changes_no_bit(backend, grid):
+    every = {"smoother": sd.smoothers(), "precision": list(twin.PRECISIONS)}
+    grid = grid | every | {"smooth_time": SHORT_TIMES}
+    every_frame = sd.sweep(**grid, dt=Recorded([1 / 64]), metrics=twin.METRICS[:6])
+    for name, values in sd.sweep(**grid, dt=1 / 64).items():
+        assert_same_bits(values, every_frame[name])
+
+
+@pytest.mark.parametrize("precision", twin.PRECISIONS)
+@pytest.mark.parametrize("smoother", ["exact", "exact_stop"])
+@pytest.mark.parametrize("longest", [0.5001, 2], ids=["together", "in turn"])
+def test_runs_that_cross_a_speed_limit_take_the_single_steps(backend, smoother, precision, longest):
+    smooth_time = np.linspace(0.5, longest, 150)
+    settings = {"smoother": smoother, "precision": precision, "max_speed": 1, "dt": 1 / 16}
+    x = v = np.zeros_like(smooth_time)
+    for _ in range(64):
+        x, v = sd.smooth_damp(x, 2.5, v, smooth_time, previous_target=2.5, **settings)
+    result = sd.sweep(target=2.5, smooth_time=smooth_time, **settings)
+    assert_same_bits(result.final_position, x.astype(np.float64))

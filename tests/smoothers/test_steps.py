@@ -235,3 +235,12 @@ def test_a_step_keeps_no_reference_to_its_arrays(kernel, components):
     before = [sys.getrefcount(array) for array in arrays]
     kernel(arrays[0], 2, 0, 1, dt=0.02, out=tuple(arrays[1:]))
     assert [sys.getrefcount(array) for array in arrays] == before
+
+
+@pytest.mark.parametrize("precision", ["float32", "float64"])
+def test_long_arrays_may_start_anywhere_in_a_cache_line(backend, precision):
+    numbers = np.random.default_rng(0).normal(size=(3, 700)).astype(precision)
+    expected = np.array(sd.smooth_damp(*numbers[:, ::-1], 0.3, 2, dt=0.02, precision=precision))
+    for start in range(17):
+        step = sd.smooth_damp(*numbers[:, start:], 0.3, 2, dt=0.02, precision=precision)
+        assert_same_bits(np.array(step), expected[:, ::-1][:, start:])

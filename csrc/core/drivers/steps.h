@@ -61,7 +61,7 @@ INLINE void step_fastest(prepare_function *prepare, step_function *step, void *c
     }
 }
 
-#define DEFINE_STRIP(name, family, ...)               \
+#define DEFINE_STRIP(name, family, ...)                               \
     static void name##_strip(const strip *work)                       \
     {                                                                 \
         family##_constants constants;                                 \
@@ -115,7 +115,9 @@ static sd_status step_scalars(const sd_steps *steps)
     }
     // Long arrays mostly start alike within a cache line. From here on no vector then spans two.
     const bool aligns = longest > STRIP && steps->count > STRIP;
-    const int head = aligns ? (int)((0 - (uintptr_t)arguments[SD_CURRENT].data) % sizeof(wide) / sizeof(real)) : 0;
+    const int head =
+        aligns ? (int)((0 - (uintptr_t)arguments[SD_CURRENT].data) % sizeof(wide) / sizeof(real))
+               : 0;
 
     for (ptrdiff_t first = 0; first < steps->count; first += work.count) {
         // The first few and the last few, which do not fill a vector, are always copied.

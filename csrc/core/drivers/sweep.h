@@ -5,7 +5,7 @@
 // them all.
 #pragma once
 
-#include "../metrics/all.h"
+#include "../metrics/results.h"
 #include "../scenario/advance.h"
 #include "../scenario/signals.h"
 
@@ -89,7 +89,8 @@ static bool start_batch(run_batch *batch, ptrdiff_t first)
 {
     const sd_grid *grid = batch->grid;
     const sd_scenario *scenario = batch->block.scenario;
-    spread_schedules(&batch->source->clock.schedules, &grid->schedules, first, batch->layout.lanes_per_schedule);
+    spread_schedules(&batch->source->clock.schedules, &grid->schedules, first,
+                     batch->layout.lanes_per_schedule);
     const bool keep_time = grid->reference.recording || wants_metric_with(grid, SD_TIMED);
     if (!start_inputs(batch->source, scenario, keep_time)) {
         return false;
@@ -122,7 +123,8 @@ INLINE frame_range block_start(const run_batch *batch)
     return (frame_range){&batch->block, batch->grid, &batch->layout, batch->moments, 0, 0};
 }
 
-INLINE frame_range fold_until(int end, const run_batch *batch, const metric_sums *sums, frame_range range)
+INLINE frame_range fold_until(int end, const run_batch *batch, const metric_sums *sums,
+                              frame_range range)
 {
     if (end > range.end) {
         range.first = range.end;
@@ -144,7 +146,8 @@ static void measure(const run_batch *batch, const follower_row *r, const endings
         if ((ends->set >> frames) & 1) {
             range = fold_until(frames, batch, &r->sums, range);
             if (!batch->needs_history) {
-                memcpy(batch->block.history.position[frames], r->followers->state->position, sizeof(row));
+                memcpy(batch->block.history.position[frames], r->followers->state->position,
+                       sizeof(row));
             }
             take_results(&r->sums, range, ends->frames);
         }
@@ -234,7 +237,7 @@ static run_batch *allocate_batch(workspace *memory, const sd_scenario *scenario,
     if (wants_metric_with(grid, SD_REFERENCED)) {
         batch->moments = allocate(memory, 1, sizeof *batch->moments);
     }
-    batch->needs_history = !FOLDS_IN_THE_LOOP || space.kind != SD_LINE || scenario->host.step ||
+    batch->needs_history = !HAS_FAST_COPIES || space.kind != SD_LINE || scenario->host.step ||
                            grid->reference.recording || !wants_only_motion(&batch->rows[0].sums);
     return memory->exhausted ? NULL : batch;
 }
@@ -248,12 +251,14 @@ static bool play_grid(run_batch *batch)
     const uint64_t batches = across * groups_of(followers_at_once, grid->follower_count);
     uint64_t taken_alone = 0, *taken = grid->taken ? grid->taken : &taken_alone;
     bool going = true;
-    for (uint64_t next, laid_out = UINT64_MAX; going && (next = COUNT_ATOMICALLY(taken)) < batches;) {
+    for (uint64_t next, laid_out = UINT64_MAX;
+         going && (next = COUNT_ATOMICALLY(taken)) < batches;) {
         if (next / across != laid_out) {
             laid_out = next / across;
             lay_out_followers(batch, (ptrdiff_t)laid_out * followers_at_once);
         }
-        going = start_batch(batch, (ptrdiff_t)(next % across) * schedules_at_once) && play_batch(batch);
+        going =
+            start_batch(batch, (ptrdiff_t)(next % across) * schedules_at_once) && play_batch(batch);
     }
     return going;
 }

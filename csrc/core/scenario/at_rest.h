@@ -1,4 +1,4 @@
-// Skips the blocks of scalar runs that have come to rest.
+// Skips the blocks of scalar runs that have come to rest, where a history is kept.
 //
 // A run that settles on 0 sinks into subnormal numbers and may stay there, where some processors
 // multiply a hundred times slower. If a steady frame changed nothing in any lane, the next one

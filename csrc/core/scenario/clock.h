@@ -8,9 +8,9 @@
 typedef struct {
     lane_schedules schedules;
     _Alignas(CACHE_LINE) uint32_t key[2][LANES]; // from the seed
-    double unrounded[LANES], due[LANES]; // a hitch's own time, and when its next one is due
-    double now[LANES];                   // when the next block starts
-    bool keeps_time;                     // the time of every frame is wanted
+    double unrounded[LANES], due[LANES];         // a hitch's own time, and when its next one is due
+    double now[LANES];                           // when the next block starts
+    bool keeps_time;                             // the time of every frame is wanted
 } frame_clock;
 
 // ---- Randomness: a hash of the seed and the frame's number, so no run depends on another ----

@@ -45,7 +45,8 @@ INLINE bool changed_nothing(const loop_state *loop)
     return !any(changed);
 }
 
-// Returns the next frame to play. It passes over those that would stay at rest: see at_rest.h.
+// Returns the next frame to play. It passes over those that would stay at rest, as at_rest.h
+// explains.
 INLINE int play_folded_frame(const loop_state *loop, wide peak_speed[GROUPS], int frame)
 {
     const loop_smoother *smoother = &loop->smoother;

@@ -17,7 +17,7 @@ typedef struct {
 static void start_keys(keys *restrict k, const lane_schedules *restrict schedules)
 {
     enum { POSITIVE, NEGATIVE, NEUTRAL, CHANGE_VELOCITY, SNAP };
-    const double(*numbers)[LANES] = schedules->signal;
+    const double (*numbers)[LANES] = schedules->signal;
     for (int lane = 0; lane < LANES; lane++) {
         k->length[0][lane] = (stored)numbers[POSITIVE][lane];
         k->length[2][lane] = (stored)numbers[NEGATIVE][lane];

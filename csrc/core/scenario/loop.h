@@ -40,8 +40,7 @@ INLINE void play_frame(const loop_state *loop, int frame)
     }
 }
 
-INLINE void prepare_groups(const loop_state *loop,
-                           parameters given[GROUPS], int frame)
+INLINE void prepare_groups(const loop_state *loop, parameters given[GROUPS], int frame)
 {
     EACH_GROUP (group, at) {
         given[group].dt = load(loop->dt[frame] + at);

@@ -16,7 +16,7 @@ typedef struct {
     int first, end; // the frames of the block to play
     loop_output output;
     motion_sums *sums; // for FOLD
-    row *drive; // from find_drive
+    row *drive;        // from find_drive
 } loop_task;
 
 // The loop is inlined, so whichever of these a caller fixes cost nothing.
@@ -66,7 +66,8 @@ INLINE void step_groups(const loop_state *loop)
         return;
     }
     EACH_GROUP (group, at) {
-        step_in_space(loop->options.space, loop->smoother.step, constants_of(loop, group), parts_of(loop, group));
+        step_in_space(loop->options.space, loop->smoother.step, constants_of(loop, group),
+                      parts_of(loop, group));
     }
 }
 
@@ -76,7 +77,8 @@ INLINE void move_targets_if(bool relative, const loop_state *loop, int frame)
         const wide speed = load(loop->followers->speed + at);
         for (ptrdiff_t c = 0; c < loop->options.space.components; c++) {
             situation *s = &parts_of(loop, group)[c].s;
-            s->g = next_target(relative, s->x, load(row_of(loop->task.drive, c, frame) + at), speed);
+            s->g =
+                next_target(relative, s->x, load(row_of(loop->task.drive, c, frame) + at), speed);
         }
     }
 }

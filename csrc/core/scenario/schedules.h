@@ -45,7 +45,8 @@ static void spread_column(void *lanes, sd_column column, const spreading *how)
 static void spread_schedules(lane_schedules *lanes, const sd_schedules *all, ptrdiff_t first,
                              int lanes_each)
 {
-    const spreading how = {first, fewer(all->count - first, LANES / lanes_each), lanes_each, lanes->used > 0};
+    const spreading how = {first, fewer(all->count - first, LANES / lanes_each), lanes_each,
+                           lanes->used > 0};
     lanes->lanes_each = lanes_each;
     lanes->used = how.count * lanes_each;
     for (int i = 0; i < SD_TIMING_NUMBERS; i++) {

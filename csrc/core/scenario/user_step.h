@@ -19,7 +19,8 @@ static void aim_user_frame(const block_context *block, row *drive, int frame)
         for (int at = 0; at < LANES; at += WIDTH) {
             situation s = {.x = load(row_of(h->position, c, frame) + at),
                            .p = load(row_of(h->target, c, frame) + at)};
-            s.g = next_target(scenario->targeting == SD_RELATIVE, s.x, load(row_of(drive, c, frame) + at), load(f->speed + at));
+            s.g = next_target(scenario->targeting == SD_RELATIVE, s.x,
+                              load(row_of(drive, c, frame) + at), load(f->speed + at));
             store(row_of(h->target, c, frame + 1) + at, s.g);
             s = aim(scenario->space, s, f->period + at);
             store(row_of(h->aim, c, frame) + at, s.g);

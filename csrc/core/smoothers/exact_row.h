@@ -26,8 +26,12 @@ static void cut_unfit_lanes(row lanes[CUT_ROWS], const step_resources *resources
     cutting cuts[GROUPS];
     component parts[GROUPS][SCRATCH_PER_COMPONENT];
     for (int i = 0, at = 0; i < vectors; i++, at += WIDTH) {
-        const parameters given = {.T = load(packed[CUT_T] + at), .S = load(packed[CUT_S] + at), .dt = load(packed[CUT_DT] + at), .resources = resources};
-        parts[i][0] = (component){.s = {load(packed[CUT_X] + at), load(packed[CUT_V] + at), load(packed[CUT_G] + at), load(packed[CUT_P] + at)}};
+        const parameters given = {.T = load(packed[CUT_T] + at),
+                                  .S = load(packed[CUT_S] + at),
+                                  .dt = load(packed[CUT_DT] + at),
+                                  .resources = resources};
+        parts[i][0] = (component){.s = {load(packed[CUT_X] + at), load(packed[CUT_V] + at),
+                                        load(packed[CUT_G] + at), load(packed[CUT_P] + at)}};
         start_cutting(cuts + i, given, always(), 1, parts[i]);
     }
     cut_scalars(cuts, vectors);
@@ -53,7 +57,9 @@ INLINE void limit_row(const exact_constants c[GROUPS], component parts[GROUPS])
         EACH_GROUP (group, at) {
             const parameters given = c[group].given;
             const component part = parts[group];
-            const wide numbers[CUT_ROWS] = {given.T, given.S, given.dt, part.s.x, part.s.v, part.s.g, part.s.p, part.o.y, part.o.u, zero_unless(unfit[group], splat(1))};
+            const wide numbers[CUT_ROWS] = {
+                given.T,  given.S,  given.dt, part.s.x, part.s.v,
+                part.s.g, part.s.p, part.o.y, part.o.u, zero_unless(unfit[group], splat(1))};
             UNROLLED for (int i = 0; i < CUT_ROWS; i++) {
                 store(lanes[i] + at, numbers[i]);
             }
@@ -92,6 +98,7 @@ INLINE void exact_stop_row(const void *constants, component *parts)
 {
     exact_row(constants, parts);
     EACH_GROUP (group, at) {
-        parts[group].o = stop_at_ends((const exact_constants *)constants + group, parts[group].s, parts[group].o);
+        parts[group].o = stop_at_ends((const exact_constants *)constants + group, parts[group].s,
+                                      parts[group].o);
     }
 }

@@ -1,4 +1,5 @@
-// Faster ways to the same bits, which the scenario loop takes for the scalar smoothers that have them.
+// Faster ways to the same bits, which the scenario loop takes for the scalar smoothers that have
+// them.
 #pragma once
 
 #include "all.h"

@@ -116,7 +116,8 @@ static void record_reference(subject s, sd_scenario scenario, sd_grid *grid)
 }
 
 // Without the other metrics, the default ones are folded within the scenario loop.
-static uint64_t hash_metrics(uint64_t hash, subject s, const sd_scenario *scenario, sd_grid grid, bool all)
+static uint64_t hash_metrics(uint64_t hash, subject s, const sd_scenario *scenario, sd_grid grid,
+                             bool all)
 {
     double metrics[SD_METRIC_COUNT][RUNS];
     int64_t stops[RUNS];

@@ -199,9 +199,9 @@ static void check_scenario(const sd_backend *backend, const table *t)
         .signal = SD_KEY_CYCLE,
         .host = {.keep_going = never_stop}};
     const schedule_row row = {.timing = {number(t, "dt")},
-                                  .signal = {number(t, "positive"), number(t, "negative"),
-                                             number(t, "neutral"), number(t, "change_velocity")},
-                                  .duration = number(t, "duration")};
+                              .signal = {number(t, "positive"), number(t, "negative"),
+                                         number(t, "neutral"), number(t, "change_velocity")},
+                              .duration = number(t, "duration")};
     const sd_schedules schedule = columns_of(&row, 1);
     sd_follower *follower = new_followers(1, scenario.space);
     *follower = (sd_follower){.smooth_time = number(t, "smooth_time"),

@@ -55,8 +55,7 @@ def test_threads_share_long_runs_and_give_the_same_bits(monkeypatch):
 
     monkeypatch.setattr(sweep_module, "play", watched)
     assert_same_sweep(sd.loop.sweep(**grid, threads=2), expected)
-    assert threads
-    assert threading.current_thread() not in threads
+    assert len(threads) == 2
 
 
 def test_it_has_the_arguments_and_defaults_of_simulate():
