@@ -15,6 +15,11 @@
 #define _mm512_kxor(a, b) ((a) ^ (b))
 #endif
 
+#ifndef _mm512_cmpneq_epi32_mask
+#define _mm512_cmpneq_epi32_mask(a, b) ((__mmask16)~_mm512_cmpeq_epi32_mask(a, b))
+#define _mm512_cmpneq_epi64_mask(a, b) ((__mmask8)~_mm512_cmpeq_epi64_mask(a, b))
+#endif
+
 #ifndef _mm512_cvtpd_ps
 #define _mm512_cvtpd_ps(a) __builtin_convertvector(a, simde__m256)
 #define _mm512_cvtps_pd(a) __builtin_convertvector(a, simde__m512d)
