@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from .._base.structs import Doubles
 from .._smoothers.built_in import Spring
-from .fit_log import FollowLog, checked_pair, lengths, rms, spread
+from .fit_log import FollowLog, lengths, rms, spread
 from .fit_search import Match, best_of_each_kind, kinks, match_whole_log
+from .logged_signal import checked_pair
 
 if TYPE_CHECKING:
     from ..plot import Drawing

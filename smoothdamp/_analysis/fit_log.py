@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from .._base import checks
 from .._base.structs import Doubles
@@ -17,9 +17,6 @@ _LONGEST_STRETCH = 1000  # frames
 _SHORTEST_STRETCH = 5  # a smoother's unknown start could explain a shorter one by itself
 _MOST_DELAY = 6  # frames
 _FRAMES_PER_KNOT = 16
-_RANGE = checks.Bounds(
-    "a finite number in float32's range", -checks.FLOAT32_MAX, checks.FLOAT32_MAX
-)
 
 
 def rms(vectors: Doubles) -> float:
@@ -34,34 +31,6 @@ def spread(vectors: Doubles) -> float:
 
 def lengths(vectors: Doubles) -> Doubles:
     return np.asarray(np.linalg.norm(vectors, axis=0))
-
-
-def checked_pair(time: ArrayLike, **signals: ArrayLike) -> tuple[Doubles, Doubles, Doubles]:
-    """Copies of the time and of two signals, each with a row for each component."""
-    times = checks.series("time", time, _RANGE)
-    if (backward := np.flatnonzero(np.diff(times) < 0) + 1).size:
-        raise ValueError(
-            f"time runs backward at time[{backward[0]}]: "
-            "if the game was restarted, pass each run by itself"
-        )
-    rows = []
-    for name, values in signals.items():
-        array = checks.real_array(name, values)
-        if array.ndim not in (1, 2) or len(array) != len(times) or not 0 < array[0].size <= 16:
-            raise ValueError(
-                f"{name} must have a number, or a vector of up to 16, for each of the {len(times)} "
-                f"times, as shape ({len(times)},) or ({len(times)}, 3), not {array.shape}"
-            )
-        columns = {f"{name}[:, {i}]": column for i, column in enumerate(np.atleast_2d(array.T))}
-        named = columns if array.ndim == 2 else {name: array}
-        rows.append(np.array([checks.series(label, row, _RANGE) for label, row in named.items()]))
-    first, second = rows
-    if len(first) != len(second):
-        raise ValueError(
-            f"{' and '.join(signals)} must have as many components, "
-            f"not {len(first)} and {len(second)}"
-        )
-    return times, first, second
 
 
 def last_digit(values: Doubles) -> float:

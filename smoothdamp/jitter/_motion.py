@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from .._base import checks
 from ._rounding import resolution
 
 Floats = NDArray[np.float64]
@@ -17,11 +16,7 @@ LEAST_SAMPLES = 8
 # The seconds by which a healthy engine's clock can differ from the logged one. Godot's jitter fix
 # alone spans a physics step.
 CLOCK_NOISE = 0.02
-_MOST_COMPONENTS = 16
 _BLOCK = 16384  # frames; their arrays fit in the cache
-_RANGE = checks.Bounds(
-    "a finite number in float32's range", -checks.FLOAT32_MAX, checks.FLOAT32_MAX
-)
 
 
 def length(vectors: Floats) -> Floats:
@@ -81,31 +76,6 @@ class Motion:
         """The most by which rounding, of values and of time, can falsify each move."""
         of_values = np.maximum(self.value_step[1:], self.value_step[:-1])
         return np.asarray(of_values + self.distance / self.dt * self.time_step[1:])
-
-
-def checked(time: ArrayLike, values: ArrayLike, name: str = "values") -> tuple[Floats, Floats]:
-    """Copies of the time, and of the values with a row for each component."""
-    times = checks.series("time", time, _RANGE)
-    shape = checks.real_array(name, values).shape
-    if len(shape) not in (1, 2) or shape[0] != len(times):
-        raise ValueError(
-            f"{name} must have a number or a vector for each of the {len(times)} times, "
-            f"as shape ({len(times)},) or ({len(times)}, 3), not {shape}"
-        )
-    if len(shape) == 1:
-        rows = checks.series(name, values, _RANGE)[None]
-    elif 1 <= shape[1] <= _MOST_COMPONENTS:
-        columns = enumerate(np.asanyarray(values).T)
-        rows = np.array([checks.series(f"{name}[:, {i}]", row, _RANGE) for i, row in columns])
-    else:
-        raise ValueError(f"{name} must have 1 to {_MOST_COMPONENTS} components, not {shape[1]}")
-    if (backward := times[1:] < times[:-1]).any():
-        at = int(backward.argmax()) + 1
-        raise ValueError(
-            f"time runs backward at time[{at}], from {times[at - 1]:g} to {times[at]:g}: "
-            "if the game was restarted, pass each run by itself"
-        )
-    return times, rows
 
 
 def frames_of(time: Floats, values: Floats) -> tuple[Motion, NDArray[np.intp]]:

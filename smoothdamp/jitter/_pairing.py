@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._analysis.fit import Fit, fit
-from .._analysis.fit_log import checked_pair, last_digit, lengths
+from .._analysis.fit_log import last_digit, lengths
 from .._analysis.gap import jumps, lag_of, path_at, running_median
+from .._analysis.logged_signal import checked_pair
 from .._base.structs import Doubles
 from .._smoothers.built_in import Spring
 from .._smoothers.follow import follow
