@@ -171,7 +171,7 @@ typedef struct {
     sd_column signal[SD_SIGNAL_NUMBERS]; // doubles, as listed in sd_signal
     sd_column duration;                  // doubles
     sd_column seed, offset;              // int64_t
-    sd_column reference; // int64_t: which of the reference's has the same signal and duration
+    sd_column reference; // int64_t: the reference's schedule with the same signal and duration
 } sd_schedules;
 
 // The other half: the object that follows, and where it starts.

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import math
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -19,7 +18,7 @@ Results = dict[str, NDArray[Any]]  # for each metric, an array with an axis for 
 Positions = Sequence[NDArray[np.intp]]  # indices along each of those axes
 
 # In seconds. A chunk is worth handing over, and short enough to keep a progress bar moving.
-_SHORTEST_CHUNK, _LONGEST_CHUNK = 1e-3, 0.05
+_SHORTEST_CHUNK, _USUAL_CHUNK, _LONGEST_CHUNK = 1e-3, 7.5e-3, 0.05
 _CHUNKS_IN_FLIGHT = 256  # on an executor, whose size we cannot ask
 
 
@@ -40,8 +39,8 @@ class Chunk(Protocol):
     def split(self, max_cost: float) -> Iterator[Self]:
         """Chunks that cover it, each within `max_cost` as far as that is efficient."""
 
-    def share(self, threads: int) -> Iterator[Self]:
-        """Chunks that cover it when all have been played, for this many threads to play at once."""
+    def shares(self, threads: int) -> list[Self]:
+        """One for each thread, which divide its runs as they are played; or none, if it cannot."""
 
     def fill(self, results: Results, at: Positions, poll: Callable[[], None] | None) -> None:
         """Plays the runs into `results`, at these positions. It calls `poll`, which may raise."""
@@ -110,15 +109,22 @@ def _checked_executor(executor: Any) -> Any:
     return executor
 
 
+def _pieces_for_threads(threads: int, chunks: Sequence[Chunk]) -> Iterator[Chunk]:
+    """Small chunks keep the threads evenly busy, but each costs some Python, which holds the GIL.
+
+    In short work that counts, so there the threads share whole chunks if they can.
+    """
+    per_thread = total_cost(chunks) / threads
+    max_cost = min(max(_USUAL_CHUNK, per_thread / 8), per_thread / 2, _LONGEST_CHUNK)
+    for chunk in chunks:
+        shares = chunk.shares(threads) if per_thread <= _LONGEST_CHUNK else []
+        yield from shares or chunk.split(max(max_cost, _SHORTEST_CHUNK))
+
+
 def _run_on_threads(
     threads: int, chunks: Sequence[Chunk], results: Results, meanwhile: Errand
 ) -> Finished:
-    # Few and large, since each costs some Python, which holds the GIL.
-    pieces = (
-        share
-        for piece in _split(chunks, threads * _LONGEST_CHUNK)
-        for share in piece.share(min(threads, math.ceil(piece.cost / _SHORTEST_CHUNK)))
-    )
+    pieces = _pieces_for_threads(threads, chunks)
     stopping = threading.Event()
 
     def poll() -> None:

@@ -42,6 +42,7 @@ FOLLOWER_SETTINGS = (
 MOST_ROWS = 1 << 15  # in either table, which keeps a thread's memory fixed
 _MOST_RUNS = 1 << 19
 _MOST_LANES = 64  # of any back end
+_LARGEST_BATCH = 16 * _MOST_LANES  # the runs that the core takes on at a time
 
 # Rough seconds for a frame: in the core, of a user's smoother, and of a user's input or target.
 _CORE_COST, _PYTHON_COST, _FUNCTION_COST = 5e-10, 1e-6, 2e-8
@@ -69,7 +70,8 @@ class Job:
     groups: dict[str, Group]
     space: Space  # but for a `period`, which makes a line an angle
     tolerance: float = 0.0
-    taken: NDArray[np.uint64] | None = None  # as in sd_grid, if several threads play it
+    # If it is one of the `shares` of a job: the counter of sd_grid, and how many there are.
+    taken: NDArray[np.uint64] | None = None
     threads: int = 1
 
     @property
@@ -140,9 +142,14 @@ class Job:
         else:
             yield self
 
-    def share(self, threads: int) -> Iterator["Job"]:
-        shared = Job(self.groups, self.space, self.tolerance, np.zeros((), np.uint64), threads)
-        return itertools.repeat(shared, threads) if self.fills_lanes else iter([self])
+    def shares(self, threads: int) -> list["Job"]:
+        """Each builds the whole tables, and needs several batches to finish with the others."""
+        schedules, followers = self.rows(_SCHEDULE_SETTINGS), self.rows(FOLLOWER_SETTINGS)
+        few_rows = (schedules + followers) * threads <= 2 * MOST_ROWS
+        many_batches = schedules * followers >= 8 * threads * _LARGEST_BATCH
+        if self.too_large or not (few_rows and many_batches):
+            return []
+        return [dataclasses.replace(self, taken=np.zeros((), np.uint64), threads=threads)] * threads
 
     # ---- Calls to the core ----
 

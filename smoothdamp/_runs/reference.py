@@ -74,11 +74,8 @@ class ReferencedJobs:
                 for part in job.split(max_cost, along=_TIMING_SETTINGS):
                     yield ReferencedJobs((part,), self.dt, recorded)
 
-    def share(self, threads: int) -> Iterator["ReferencedJobs"]:
-        if not self.recorded:
-            return self.split(self.cost / threads)
-        (job,) = self.jobs
-        return (ReferencedJobs((part,), self.dt, self.recorded) for part in job.share(threads))
+    def shares(self, threads: int) -> list["ReferencedJobs"]:
+        return []  # each would play the references
 
     def _record(self, poll: Callable[[], None] | None) -> Reference:
         shape = self._shape

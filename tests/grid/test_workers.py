@@ -10,6 +10,7 @@ import pytest
 
 import smoothdamp as sd
 from smoothdamp._grid import dataset
+from smoothdamp._runs.jobs import Job
 from smoothdamp.inputs import KeyCycle, Samples
 from smoothdamp.timing import Recorded, Unsteady
 from tests import twin
@@ -49,12 +50,32 @@ def test_any_number_of_threads_gives_the_same_bits(case, threads):
     assert_same_sweep(sd.sweep(**grid, threads=threads), expected)
 
 
+@pytest.fixture
+def played(monkeypatch):
+    fill, jobs = Job.fill, []
+
+    def watched(job, *arguments):
+        jobs.append(job)
+        fill(job, *arguments)
+
+    monkeypatch.setattr(Job, "fill", watched)
+    return jobs
+
+
 @pytest.mark.parametrize("threads", [2, 7])
-def test_threads_that_share_a_job_play_every_run_of_it(threads):
+def test_threads_that_share_a_job_play_every_run_of_it(played, threads):
     """It has more followers than the core holds at once, so a thread must change them midway."""
     grid = {"dt": np.linspace(0.01, 0.03, 37), "smooth_time": np.linspace(0.05, 2, 2500)}
     shared = sd.sweep(**grid, threads=threads)
+    assert [job.threads for job in played] == [threads] * threads
     assert_same_sweep(shared, sd.sweep(**grid, threads=1))
+
+
+def test_a_few_long_runs_are_divided_among_the_threads_beforehand(played):
+    """The core would take them all on as one batch, which leaves the other threads nothing."""
+    sd.sweep(smooth_time=np.linspace(0.1, 1, 1000), duration=1000, threads=2)
+    assert len(played) >= 4
+    assert sum(job.size("smooth_time") for job in played) == 1000
 
 
 def test_a_thread_pool_gives_the_same_bits(case):

@@ -42,7 +42,7 @@ typedef struct {
 // What the followers did in a block. Each pointer is from allocate_rows.
 typedef struct {
     row *position, *velocity; // row i is before frame i, and row i + 1 after it
-    row *target;              // likewise, but written only for a trace or a user's step
+    row *target;              // likewise, but only for a trace, a user's step or absolute targets
     row *aim;                 // frame i's target; for an angle, its turn that the step aimed at
     row *end;                 // the position after frame i; for an angle, on that turn too
     row *guard;               // for a trace: 1 where the smoother's guard fired

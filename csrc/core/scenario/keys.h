@@ -88,9 +88,9 @@ static int hold_keys(keys *restrict k, block_inputs *restrict next, int frame)
             EACH_GROUP (group, at) { // Mathf.MoveTowards
                 const wide a = start[group], goal = load(k->goal[0] + at);
                 const wide move = rounded(mul(velocity[group], load(next->dt[frame] + at)));
-                const mask far = less(magnitude(move), magnitude(rounded(sub(goal, a))));
-                axis[group] = start[group] = choose(far, rounded(add(a, move)), goal);
-                on_the_way = either(on_the_way, far);
+                const mask falls_short = less(magnitude(move), magnitude(rounded(sub(goal, a))));
+                axis[group] = start[group] = choose(falls_short, rounded(add(a, move)), goal);
+                on_the_way = either(on_the_way, falls_short);
             }
             moving = any(on_the_way);
         }

@@ -127,8 +127,8 @@ class _Runs:
             positions = [at[half] if i == axis else at for i, at in enumerate(self.positions)]
             yield from _Runs(self.settings | {name: setting}, positions).split(max_cost)
 
-    def share(self, threads: int) -> Iterator["_Runs"]:
-        return self.split(self.cost / threads)
+    def shares(self, threads: int) -> list["_Runs"]:
+        return []
 
     def fill(self, results: Results, at: Positions, poll: Callable[[], None] | None) -> None:
         for cell, metrics in zip(itertools.product(*at), self._play(), strict=True):

@@ -47,10 +47,13 @@ def test_a_process_pool_gives_the_same_bits():
 def test_threads_share_long_runs_and_give_the_same_bits(monkeypatch):
     grid = {"duration": 500, "dt": LISTS["dt"], "interpolation": MODES}
     expected = sd.loop.sweep(**grid, threads=1)
-    play, threads = sweep_module.play, set()
+    play, threads, both = sweep_module.play, set(), threading.Event()
 
     def watched(*arguments):
         threads.add(threading.current_thread())
+        if len(threads) > 1:
+            both.set()
+        assert both.wait(30)  # or one thread could take all before the other is scheduled
         return play(*arguments)
 
     monkeypatch.setattr(sweep_module, "play", watched)
