@@ -105,27 +105,26 @@ def precisions() -> Results:
 
 
 def threads() -> Results:
-    two, one = sweep_grid(threads=2), sweep_grid()
-    assert two().identical(one())
     # Cores that share hardware, as a virtual machine's may, give less than twice to any work.
     spin = bare_arithmetic.compile_spin()
-    with ThreadPoolExecutor(2) as pool:
-        ours_two, ours_one, bare_two, bare_one = race(
-            GRID_FRAMES,
-            two,
-            one,
-            lambda: [job.result() for job in [pool.submit(spin) for _ in range(8)]],
-            lambda: [spin() for _ in range(8)],
+    for work, times in (("that grid", 1), ("ten times that grid", 10)):
+        smooth_time = np.linspace(0.05, 2, times * len(SMOOTH_TIMES), dtype=np.float32)
+        two, one = (sweep_grid(smooth_time=smooth_time, threads=count) for count in (2, 1))
+        assert two().identical(one())
+        with ThreadPoolExecutor(2) as pool:
+            ours_two, ours_one, bare_two, bare_one = race(
+                times * GRID_FRAMES,
+                two,
+                one,
+                lambda: [job.result() for job in [pool.submit(spin) for _ in range(8)]],
+                lambda: [spin() for _ in range(8)],
+            )
+        work += " on two threads"
+        yield Result(work, "ours on one", ours_two, ours_one)
+        yield Result("bare arithmetic on two threads", "the same on one", bare_two, bare_one)
+        yield Result(
+            work, "bare arithmetic's gain", ours_two, ours_one * bare_two / bare_one, "0.9"
         )
-    yield Result("that grid on two threads", "ours on one", ours_two, ours_one)
-    yield Result("bare arithmetic on two threads", "the same on one", bare_two, bare_one)
-    yield Result(
-        "that grid on two threads",
-        "bare arithmetic's gain",
-        ours_two,
-        ours_one * bare_two / bare_one,
-        "0.9",
-    )
 
 
 def scaling() -> Results:

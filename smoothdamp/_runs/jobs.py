@@ -147,7 +147,8 @@ class Job:
         schedules, followers = self.rows(_SCHEDULE_SETTINGS), self.rows(FOLLOWER_SETTINGS)
         few_rows = (schedules + followers) * threads <= 2 * MOST_ROWS
         many_batches = schedules * followers >= 8 * threads * _LARGEST_BATCH
-        if self.too_large or not (few_rows and many_batches):
+        short = self.groups["smoother"].kind.has_known_cost  # shares show progress only at the end
+        if self.too_large or not (few_rows and many_batches and short):
             return []
         return [dataclasses.replace(self, taken=np.zeros((), np.uint64), threads=threads)] * threads
 

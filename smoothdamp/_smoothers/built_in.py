@@ -30,6 +30,8 @@ class Spring(Value):
 
 
 class BuiltIn(Smoother):
+    has_known_cost = True
+
     def __init__(self, name: str, code: int, traits: int) -> None:
         super().__init__(name)
         self._scenario = Scenario(smoother=code)

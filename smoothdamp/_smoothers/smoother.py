@@ -23,6 +23,7 @@ class Smoother:
     has_momentum = True  # its velocity carries over from frame to frame
     keeps_state = False  # beyond its position and velocity, so a step cannot start just anywhere
     calls_python = False  # so threads would gain nothing
+    has_known_cost = False  # so a sweep can tell that it will be short
     spaces: tuple[str, ...] = ("line", "angle")  # the kinds that it can smooth
     offset = 0.0  # how far from its target a script rests, which is taken out of its positions
     axis: str | None = None  # what single numbers mean to a script: x, y, z or turn

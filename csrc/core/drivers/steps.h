@@ -28,12 +28,26 @@ INLINE parameters parameters_at(const strip *work, int i)
                         .resources = work->resources};
 }
 
+// Long arrays wait for memory, not for arithmetic. Further ahead than this measures slower.
+INLINE void fetch_strip_ahead(const strip *work, int i)
+{
+    const int ahead = i + (6 * WIDTH);
+    PREFETCH(work->arguments[SD_CURRENT] + ahead);
+    PREFETCH(work->arguments[SD_VELOCITY] + ahead);
+    PREFETCH(work->arguments[SD_TARGET] + ahead);
+    PREFETCH(work->position + ahead);
+    PREFETCH(work->velocity + ahead);
+}
+
 INLINE void step_strip(prepare_function *prepare, step_function *step, void *constants, strip work)
 {
     prepare(constants, parameters_at(&work, 0));
     for (int i = 0; i < work.count; i += WIDTH) {
         if (!work.same_parameters) {
             prepare(constants, parameters_at(&work, i));
+        }
+        if (sizeof(wide) == CACHE_LINE) {
+            fetch_strip_ahead(&work, i);
         }
         component part = {.s = {.x = load(work.arguments[SD_CURRENT] + i),
                                 .v = load(work.arguments[SD_VELOCITY] + i),

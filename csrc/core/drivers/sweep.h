@@ -108,14 +108,21 @@ static bool start_batch(run_batch *batch, ptrdiff_t first)
 // A run that ends between two blocks is found in both, which does no harm.
 static void find_endings(const block_inputs *inputs, endings *ends)
 {
-    uint64_t set = 0;
+    enum { NOT_NOW = FRAMES + 1 };
+    int32_t frames[LANES], earliest = NOT_NOW;
     for (int lane = 0; lane < LANES; lane++) {
         const uint64_t left = (uint64_t)(inputs->length[lane] - inputs->first_frame);
-        const uint64_t frames = left <= FRAMES ? left : FRAMES + 1;
-        set |= (uint64_t)1 << frames;
-        ends->frames[lane] = (real)(int32_t)frames;
+        frames[lane] = (int32_t)(left < NOT_NOW ? left : NOT_NOW);
     }
-    ends->set = set & ~((uint64_t)1 << (FRAMES + 1));
+    for (int lane = 0; lane < LANES; lane++) {
+        ends->frames[lane] = (real)frames[lane];
+        earliest = frames[lane] < earliest ? frames[lane] : earliest;
+    }
+    uint64_t set = 0;
+    for (int lane = 0; earliest < NOT_NOW && lane < LANES; lane++) { // in most blocks none ends
+        set |= (uint64_t)1 << frames[lane];
+    }
+    ends->set = set & ~((uint64_t)1 << NOT_NOW);
 }
 
 INLINE frame_range block_start(const run_batch *batch)

@@ -10,7 +10,8 @@ typedef struct {
     _Alignas(CACHE_LINE) uint32_t key[2][LANES]; // from the seed
     double unrounded[LANES], due[LANES];         // a hitch's own time, and when its next one is due
     double now[LANES];                           // when the next block starts
-    bool keeps_time;                             // the time of every frame is wanted
+    int32_t drawn[FRAMES][LANES];
+    bool keeps_time; // the time of every frame is wanted
 } frame_clock;
 
 // ---- Randomness: a hash of the seed and the frame's number, so no run depends on another ----
@@ -24,20 +25,24 @@ INLINE uint64_t scramble64(uint64_t bits)
     return bits ^ (bits >> 31);
 }
 
-INLINE uint32_t key_of_frame(int64_t frame) { return (uint32_t)scramble64((uint64_t)frame); }
-
-// A whole number below DRAW_RANGE. It is in 32 bits, which every back end can multiply.
+// A whole number below DRAW_RANGE for each frame of a block. The part that each lane repeats is in
+// 32 bits, which every back end can multiply.
 #define DRAW_RANGE 0x1p31
-INLINE int32_t draw(const frame_clock *clock, uint32_t frame_key, int lane)
+static void draw(frame_clock *clock, int64_t first_frame)
 {
-    uint32_t bits = (frame_key ^ clock->key[0][lane]) * 0x85ebca6bU;
-    bits = ((bits ^ (bits >> 13)) + clock->key[1][lane]) * 0xc2b2ae35U;
-    return (int32_t)((bits ^ (bits >> 16)) >> 1);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        uint32_t scrambled = (uint32_t)scramble64((uint64_t)(first_frame + frame));
+        for (int lane = 0; lane < LANES; lane++) {
+            uint32_t bits = (scrambled ^ clock->key[0][lane]) * 0x85ebca6bU;
+            bits = ((bits ^ (bits >> 13)) + clock->key[1][lane]) * 0xc2b2ae35U;
+            clock->drawn[frame][lane] = (int32_t)((bits ^ (bits >> 16)) >> 1);
+        }
+    }
 }
 
 // ---- A block of each timing ----
 
-static void fill_unsteady(const frame_clock *restrict clock, int64_t first_frame, row *restrict dt)
+static void fill_unsteady(const frame_clock *restrict clock, row *restrict dt)
 {
     const double *low = clock->schedules.timing[0], *high = clock->schedules.timing[1];
     double unit[LANES];
@@ -45,20 +50,18 @@ static void fill_unsteady(const frame_clock *restrict clock, int64_t first_frame
         unit[lane] = (high[lane] - low[lane]) / DRAW_RANGE;
     }
     for (int frame = 0; frame < FRAMES; frame++) {
-        const uint32_t key = key_of_frame(first_frame + frame);
         for (int lane = 0; lane < LANES; lane++) {
-            dt[frame][lane] = (stored)(low[lane] + (unit[lane] * draw(clock, key, lane)));
+            dt[frame][lane] = (stored)(low[lane] + (unit[lane] * clock->drawn[frame][lane]));
         }
     }
 }
 
-static void fill_vsync(const frame_clock *restrict clock, int64_t first_frame, row *restrict dt)
+static void fill_vsync(const frame_clock *restrict clock, row *restrict dt)
 {
     const double *refresh = clock->schedules.timing[0], *miss = clock->schedules.timing[1];
     for (int frame = 0; frame < FRAMES; frame++) {
-        const uint32_t key = key_of_frame(first_frame + frame);
         for (int lane = 0; lane < LANES; lane++) {
-            double periods = draw(clock, key, lane) / DRAW_RANGE < miss[lane] ? 2 : 1;
+            double periods = clock->drawn[frame][lane] / DRAW_RANGE < miss[lane] ? 2 : 1;
             dt[frame][lane] = (stored)(periods / refresh[lane]);
         }
     }
@@ -158,11 +161,14 @@ static void start_clock(frame_clock *clock, block_inputs *inputs, sd_timing timi
 static void write_frame_times(frame_clock *restrict clock, block_inputs *restrict next,
                               const sd_scenario *scenario)
 {
+    if (scenario->timing == SD_UNSTEADY || scenario->timing == SD_VSYNC) {
+        draw(clock, next->first_frame);
+    }
     switch (scenario->timing) {
     case SD_STEADY: break;
-    case SD_UNSTEADY: fill_unsteady(clock, next->first_frame, next->dt); break;
+    case SD_UNSTEADY: fill_unsteady(clock, next->dt); break;
     case SD_HITCH: fill_hitch(clock, next->dt); break;
-    case SD_VSYNC: fill_vsync(clock, next->first_frame, next->dt); break;
+    case SD_VSYNC: fill_vsync(clock, next->dt); break;
     case SD_RECORDED: fill_recorded(scenario->recorded_dt, next->first_frame, next->dt); break;
     }
 }
