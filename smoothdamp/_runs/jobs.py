@@ -42,7 +42,7 @@ FOLLOWER_SETTINGS = (
 MOST_ROWS = 1 << 15  # in either table, which keeps a thread's memory fixed
 _MOST_RUNS = 1 << 19
 _MOST_LANES = 64  # of any back end
-_LARGEST_BATCH = 16 * _MOST_LANES  # the runs that the core takes on at a time
+_BATCH_ROWS = 16  # of those lanes, which the core takes on at a time
 
 # Rough seconds for a frame: in the core, of a user's smoother, and of a user's input or target.
 _CORE_COST, _PYTHON_COST, _FUNCTION_COST = 5e-10, 1e-6, 2e-8
@@ -132,10 +132,11 @@ class Job:
             yield Job(groups, self.space, self.tolerance)
 
     def split(self, max_cost: float, along: tuple[str, ...] = ()) -> Iterator["Job"]:
-        """Halves the longer table, or else `along` these settings, but keeps SIMD lanes full."""
-        name = max(
-            along or max(_SCHEDULE_SETTINGS, FOLLOWER_SETTINGS, key=self.rows), key=self.size
-        )
+        """Halves one table, or else `along` these settings, but keeps SIMD lanes full."""
+        # Followers go last, since those of one chunk share the work of its frame times and input.
+        many_followers = self.rows(FOLLOWER_SETTINGS) > _BATCH_ROWS * self.rows(_SCHEDULE_SETTINGS)
+        table = FOLLOWER_SETTINGS if many_followers else _SCHEDULE_SETTINGS
+        name = max(along or table, key=self.size)
         if self.size(name) > 1 and (self.too_large or (self.cost > max_cost and self.fills_lanes)):
             for half in self.halves(name):
                 yield from half.split(max_cost, along)
@@ -146,7 +147,7 @@ class Job:
         """Each builds the whole tables, and needs several batches to finish with the others."""
         schedules, followers = self.rows(_SCHEDULE_SETTINGS), self.rows(FOLLOWER_SETTINGS)
         few_rows = (schedules + followers) * threads <= 2 * MOST_ROWS
-        many_batches = schedules * followers >= 8 * threads * _LARGEST_BATCH
+        many_batches = schedules * followers >= 8 * threads * _BATCH_ROWS * _MOST_LANES
         short = self.groups["smoother"].kind.has_known_cost  # shares show progress only at the end
         if self.too_large or not (few_rows and many_batches and short):
             return []
