@@ -121,7 +121,8 @@ def threads() -> Results:
             )
         work += " on two threads"
         yield Result(work, "ours on one", ours_two, ours_one)
-        yield Result("bare arithmetic on two threads", "the same on one", bare_two, bare_one)
+        bare = times * bare_two, times * bare_one
+        yield Result("bare arithmetic on two threads", "the same on one", *bare)
         yield Result(
             work, "bare arithmetic's gain", ours_two, ours_one * bare_two / bare_one, "0.9"
         )

@@ -227,7 +227,11 @@ RESTING = {
     "before and after a jump": {"target": Jump(2), "duration": [2.5, 6]},
     "on a zero of the other sign": {"target": [0, Jump(9)], "position": -0.0, "velocity": -0.0},
     "among subnormal numbers": {"target": 0, "position": 1e-30, "duration": 8},
-    "for one frame, as the target passes": {"target": Jump(0.001), "position": 0.5},
+    "for one frame, as the target passes": {
+        "target": Jump(0.001),
+        "position": 0.5,
+        "duration": 0.25,
+    },
 }
 
 
