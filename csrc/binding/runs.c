@@ -167,10 +167,9 @@ PyObject *sd_trace_run(PyObject *Py_UNUSED(module), PyObject *arguments)
 static uint64_t cells_reached(const sd_grid *grid, sd_space space)
 {
     const uint64_t schedule = largest_index(grid->schedules.offset, grid->schedules.count);
-    uint64_t follower = 0;
-    for (ptrdiff_t i = 0; i < grid->follower_count; i++) {
-        follower = Py_MAX(follower, (uint64_t)sd_follower_at(grid->followers, i, space)->offset);
-    }
+    const sd_column offsets = {(const char *)&grid->followers->offset,
+                               (ptrdiff_t)sd_follower_size(space)};
+    const uint64_t follower = largest_index(offsets, grid->follower_count);
     return (schedule | follower) > INT64_MAX ? UINT64_MAX : schedule + follower + 1;
 }
 

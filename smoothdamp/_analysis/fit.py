@@ -10,7 +10,7 @@ from .._base.structs import Doubles
 from .._smoothers.built_in import Spring
 from .fit_log import FollowLog, lengths, rms, spread
 from .fit_search import Match, best_of_each_kind, kinks, match_whole_log
-from .logged_signal import checked_pair
+from .logged_signal import checked_signals
 
 if TYPE_CHECKING:
     from ..plot import Drawing
@@ -105,7 +105,7 @@ def fit(time: ArrayLike, target: ArrayLike, position: ArrayLike) -> Fit:
     -------
     Fit
     """
-    times, targets, positions = checked_pair(time, target=target, position=position)
+    times, targets, positions = checked_signals(time, target=target, position=position)
     log = FollowLog.of(times, targets, positions)
     fitted, offset = np.full_like(positions, np.nan), np.full(len(positions), np.nan)
     fields: dict[str, Any] = {}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._analysis.logged_signal import checked_signal
+from .._analysis.logged_signal import checked_signals
 from . import _faults, _no_cause
 from ._motion import Floats, Motion, frames_of
 from ._rounding import snapping
@@ -82,7 +82,7 @@ def diagnose(time: ArrayLike, values: ArrayLike) -> Diagnosis:
     ValueError
         For fewer than 8 samples, a NaN, or time that runs backward.
     """
-    times, rows = checked_signal(time, values)
+    times, rows = checked_signals(time, values=values)
     motion, kept = frames_of(times, rows)
     verdict = _verdict(motion)
 

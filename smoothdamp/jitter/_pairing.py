@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._analysis.fit import Fit, fit
 from .._analysis.fit_log import last_digit, lengths
 from .._analysis.gap import jumps, lag_of, path_at, running_median
-from .._analysis.logged_signal import checked_pair
+from .._analysis.logged_signal import checked_signals
 from .._base.structs import Doubles
 from .._smoothers.built_in import Spring
 from .._smoothers.follow import follow
@@ -158,7 +158,7 @@ def compare(time: ArrayLike, leader: ArrayLike, follower: ArrayLike) -> Pairing:
     -------
     Pairing
     """
-    times, ahead, behind = checked_pair(time, leader=leader, follower=follower)
+    times, ahead, behind = checked_signals(time, leader=leader, follower=follower)
     first, second = diagnose(times, leader), diagnose(times, follower)
     found = fit(times, leader, follower)
 

@@ -75,7 +75,7 @@ INLINE void step_fastest(prepare_function *prepare, step_function *step, void *c
     }
 }
 
-#define DEFINE_STRIP(name, family, ...)                               \
+#define DEFINE_STRIP(name, family, vector_form, traits)               \
     static void name##_strip(const strip *work)                       \
     {                                                                 \
         family##_constants constants;                                 \
@@ -83,7 +83,7 @@ INLINE void step_fastest(prepare_function *prepare, step_function *step, void *c
     }
 SD_SMOOTHERS(DEFINE_STRIP)
 
-#define LIST_STRIP(name, ...) name##_strip,
+#define LIST_STRIP(name, family, vector_form, traits) name##_strip,
 static void (*const strip_of[])(const strip *) = {SD_SMOOTHERS(LIST_STRIP)};
 
 // How a strip gets at one of the caller's arrays.

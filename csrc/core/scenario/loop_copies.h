@@ -82,7 +82,7 @@ SD_SMOOTHERS(DEFINE_PLAY)
 INLINE void play_built_in(const block_context *block, int first, int end, loop_output output,
                           motion_sums *sums)
 {
-#define LIST_PLAY(name, ...) {name##_play_vectors, name##_play_scalars},
+#define LIST_PLAY(name, family, vector_form, traits) {name##_play_vectors, name##_play_scalars},
     static void (*const copies[][2])(const block_context *,
                                      const loop_task *) = {SD_SMOOTHERS(LIST_PLAY)};
     const loop_task task = {first, end, output, sums, find_drive(block, first, end)};

@@ -8,14 +8,14 @@ typedef struct {
     double signal[SD_SIGNAL_NUMBERS][LANES];
     double duration[LANES];
     int64_t seed[LANES], offset[LANES], reference[LANES];
-    int lanes_each; // a power of 2: each schedule is in that many lanes side by side
-    int used;       // the later lanes repeat the last schedule, so that their numbers are harmless
+    int lanes_per_schedule; // a power of 2: each schedule is in that many lanes side by side
+    int used; // the later lanes repeat the last schedule, so that their numbers are harmless
 } lane_schedules;
 
 // Which schedules go in the lanes.
 typedef struct {
     ptrdiff_t first;
-    int count, lanes_each;
+    int count, lanes_per_schedule;
     bool again; // the lanes hold others of the same list, so what does not vary is there already
 } spreading;
 
@@ -34,7 +34,7 @@ static void spread_column(void *lanes, sd_column column, const spreading *how)
     for (int i = 0, lane = 0; lane < LANES; i++) {
         int64_t bits = 0;
         memcpy(&bits, from + (i * column.stride), SIZE);
-        const int end = i == how->count - 1 ? LANES : lane + how->lanes_each;
+        const int end = i == how->count - 1 ? LANES : lane + how->lanes_per_schedule;
         for (; lane < end; lane++) {
             memcpy(to + ((ptrdiff_t)lane * SIZE), &bits, SIZE);
         }
@@ -43,12 +43,12 @@ static void spread_column(void *lanes, sd_column column, const spreading *how)
 
 // As many as fit, from `first` on. The lanes start as zeros, and only ever take from one list.
 static void spread_schedules(lane_schedules *lanes, const sd_schedules *all, ptrdiff_t first,
-                             int lanes_each)
+                             int lanes_per_schedule)
 {
-    const spreading how = {first, fewer(all->count - first, LANES / lanes_each), lanes_each,
-                           lanes->used > 0};
-    lanes->lanes_each = lanes_each;
-    lanes->used = how.count * lanes_each;
+    const spreading how = {first, fewer(all->count - first, LANES / lanes_per_schedule),
+                           lanes_per_schedule, lanes->used > 0};
+    lanes->lanes_per_schedule = lanes_per_schedule;
+    lanes->used = how.count * lanes_per_schedule;
     for (int i = 0; i < SD_TIMING_NUMBERS; i++) {
         spread_column(lanes->timing[i], all->timing[i], &how);
     }

@@ -67,7 +67,7 @@ static void interpolate(input_source *source, const sd_scenario *scenario, const
                         int frame)
 {
     const block_inputs *inputs = &source->inputs;
-    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_each) {
+    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_per_schedule) {
         if (inputs->length[lane] <= inputs->first_frame) {
             continue;
         }
@@ -110,7 +110,7 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
     block_inputs *inputs = &source->inputs;
     int wanted[LANES];
     int count = 0;
-    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_each) {
+    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_per_schedule) {
         wanted[lane] = fewer(inputs->length[lane] - inputs->first_frame, frames);
         for (int frame = 0; frame < wanted[lane]; frame++) {
             source->times[count++] = inputs->time[first_time + frame][lane];
@@ -120,7 +120,7 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
         return false;
     }
     const double *value = source->values;
-    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_each) {
+    for (int lane = 0; lane < LANES; lane += source->clock.schedules.lanes_per_schedule) {
         for (int frame = 0; frame < wanted[lane]; frame++) {
             for (ptrdiff_t c = 0; c < scenario->space.components; c++) {
                 row_of(inputs->signal, c, frame)[lane] = (stored)*value++;
@@ -133,7 +133,7 @@ static bool ask_host(input_source *source, const sd_scenario *scenario, int firs
 // Copies each schedule's first lane to its others.
 static void share_signal(input_source *source, sd_space space, int frames)
 {
-    const int lanes = source->clock.schedules.lanes_each;
+    const int lanes = source->clock.schedules.lanes_per_schedule;
     for (ptrdiff_t c = 0; lanes > 1 && c < space.components; c++) {
         for (int frame = 0; frame < frames; frame++) {
             real *signal = row_of(source->inputs.signal, c, frame);
